@@ -1,0 +1,2 @@
+phase: 3
+report_only_days: 0
