@@ -42,7 +42,7 @@ def costs(entries):
         return {" ".join(command): timed(repo.command_line(*command)) for command in commands}
 
 
-def main(entries=100_000):
+def main(entries=49_000):
     small, large = costs(entries // 10), costs(entries)
     rows = [
         (name, small[name].cpu_seconds, c.cpu_seconds, c.cpu_seconds / small[name].cpu_seconds, c.mebibytes)

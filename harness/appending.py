@@ -25,6 +25,9 @@ def append_during_runs(repo, notes, *, keep_open=0.0):
 
     agent, statuses = threading.Thread(target=append), []
     agent.start()
+    # The first run must find an old note, however quickly it starts.
+    while "n0x" not in repo.read():
+        time.sleep(0.005)
     while agent.is_alive():
         statuses.append(repo.process("run", "--light", "--apply", now=later(seconds=len(statuses))).code)
     agent.join()

@@ -18,6 +18,7 @@ CHECKOUT = Path(__file__).parent.parent
 CORPUS = CHECKOUT.parent / "shared" / "corpus"
 NOW = datetime(2026, 12, 25, 9, tzinfo=UTC)
 STATE = "MEMORY-STATE.md"
+STORE = ".git/hygiene"
 # Put together here, so that no scanner takes this file for a leak.
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 
@@ -109,6 +110,10 @@ class Repo:
     def files(self):
         found = (path for path in self.root.rglob("*") if path.is_file())
         return {str(p.relative_to(self.root)): p.read_bytes() for p in found if ".git" not in p.parts}
+
+    def stored(self):
+        """The bytes of every file in the private store, joined."""
+        return b"".join(path.read_bytes() for path in (self.root / STORE).rglob("*") if path.is_file())
 
     def git(self, *arguments, **environment):
         done = subprocess.run(

@@ -1,6 +1,8 @@
 """One project at one instant: its files, settings and past."""
 
 import os
+import posixpath
+import shlex
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
@@ -20,35 +22,32 @@ from hygiene.history.workflow import branch_name
 from hygiene.layouts import read_memory
 from hygiene.layouts.archive import Archived, books_in, read_book
 from hygiene.layouts.base import Inputs, Memory
+from hygiene.layouts.branch_archive import with_branches_folded
+from hygiene.layouts.ledger.model import CONTINUITY
 from hygiene.layouts.proposals import stamped_date
-from hygiene.repo.branches import branches_of
-from hygiene.repo.git import GitView, NoHistory
-from hygiene.repo.local import opted_in_folders, why_untrusted
+from hygiene.repo.branches import Branches, branches_of
+from hygiene.repo.earlier_store import earlier_store
+from hygiene.repo.git import FILE_LIST, GitView, NoHistory
+from hygiene.repo.local import opted_in_folders
 from hygiene.repo.locations import OPTED_IN_FOLDERS, POLICY_FILE, RECORDS, STATE_FILE, Locations, is_local
+from hygiene.repo.private import PrivateStore
 from hygiene.repo.run import why_unreadable
 from hygiene.repo.source import CommitTree, Source, WorkTree
 from hygiene.repo.workspace import Workspace
 from hygiene.text.dates import DateReader
-from hygiene.text.words import excerpt
+from hygiene.text.words import excerpt, listing
 
 T = TypeVar("T")
 
 
-def _work_tree(
-    root: Path, git: GitView | None, unreadable: str, also: Sequence[str]
-) -> tuple[WorkTree, str, list[str]]:
-    """With the reason why nothing may be written, if there is one, and what is not looked at."""
-    if unreadable:
-        return WorkTree(root, with_local=False), unreadable, [f"history, and what git ignores: {unreadable}"]
-    if untrusted := why_untrusted(root, git):
-        return WorkTree(root, with_local=False), untrusted, [f"private records and opt-ins: {untrusted}"]
-    folders, doubted = opted_in_folders(root, git)
+def _work_tree(root: Path, git: GitView | None, also: Sequence[str]) -> tuple[WorkTree, list[str]]:
+    """Returns the tree, and what is not looked at."""
+    store = PrivateStore.of(root, git)
+    tree = WorkTree(root, earlier_store(root, git, store) or store)
+    folders, doubted = opted_in_folders(tree, git)
+    tree.external = list(dict.fromkeys([*folders, *also]))
     remedy = "it was not opted in on this machine. `hygiene init --claude-memory DIR` does that."
-    return (
-        WorkTree(root, list(dict.fromkeys([*folders, *also]))),
-        "",
-        [f"the folder that {OPTED_IN_FOLDERS} names: {remedy}"] if doubted else [],
-    )
+    return tree, [f"the folder that {tree.shown(OPTED_IN_FOLDERS)} names: {remedy}"] if doubted else []
 
 
 def _home(source: Source) -> str:
@@ -68,8 +67,16 @@ def _home(source: Source) -> str:
 
 
 def _locations(source: Source) -> Locations:
-    is_private = isinstance(source, WorkTree) and source.apart is not None
+    is_private = isinstance(source, WorkTree) and source.is_private_project
     return Locations(RECORDS.rstrip("/"), is_private=True) if is_private else Locations(_home(source))
+
+
+def _is_for_git(source: Source, locations: Locations, path: str) -> bool:
+    """True for the files that we keep, which are shared even before they are added to git."""
+    if locations.is_ours(path) or path in (STATE_FILE, locations.policy):
+        return True
+    ledger = source.real(CONTINUITY) if source.kind(CONTINUITY) == "file" else None
+    return ledger is not None and path.startswith(posixpath.dirname(ledger) + "/")
 
 
 @dataclass(frozen=True)
@@ -82,6 +89,7 @@ class Project:
     locations: Locations
     policy: Policy
     budget: Budget
+    history: History
     unknown_caps: list[tuple[int, str]]
     unwritable: str = ""
     """Why nothing may be written here, with the remedy."""
@@ -111,18 +119,25 @@ class Project:
         git = GitView.discover(root, commit, signature)
         unreadable = "" if git else why_unreadable(root)
         source: Source
-        source, unwritable, left_out = (
-            (CommitTree(git, commit), "", []) if git and commit else _work_tree(root, git, unreadable, also)
-        )
+        if git and commit:
+            source, left_out = CommitTree(git, commit), list[str]()
+        elif unreadable:
+            source, left_out = WorkTree(root), [f"history, and what git ignores: {unreadable}"]
+        else:
+            source, left_out = _work_tree(root, git, also)
         workspace, locations = Workspace(source, git, all_private=bool(unreadable)), _locations(source)
         if git and not commit:
             # Each question costs a process, so the usual files are asked about together.
             usual = (*locations.usual_files(now.date()), "CLAUDE.md", "AGENTS.md")
             git.ignored(path for path in usual if source.real(path) == path)
         policy = read_policy(workspace.document(locations.policy), partial(shared_policy, workspace))
-        workspace = replace(workspace, encoding=policy.encoding)
         locations = replace(locations, files_dir=policy.files_dir)
+        workspace = replace(
+            workspace, encoding=policy.encoding, is_for_git=partial(_is_for_git, source, locations)
+        )
         budget, unknown_caps = read_budget(workspace.document(locations.budget))
+        history = History(source, locations, now)
+        workspace = with_branches_folded(workspace, locations.archive(False), history.branches)
         return cls(
             root,
             now,
@@ -132,15 +147,20 @@ class Project:
             locations,
             policy,
             budget,
+            history,
             unknown_caps,
-            unwritable,
+            unreadable,
             tuple(left_out),
         )
 
     def writable_tree(self) -> WorkTree:
         """Raises ApplyError unless it is known which text is private."""
         unsure = self.git.unsure if self.git else {}
-        causes = [self.unwritable]
+        causes = [self.unwritable, self._sparse_checkout]
+        if self.git and FILE_LIST in self.git.failures:
+            causes.append(
+                f"git cannot list its files ({self.git.failures[FILE_LIST]}). See what `git status` says."
+            )
         for path in self.workspace.originals:
             if path in unsure:
                 causes.append(
@@ -153,9 +173,27 @@ class Project:
         return self.source
 
     @property
+    def _sparse_checkout(self) -> str:
+        """Says so if the checkout lacks files of ours, which a command would otherwise start anew."""
+        if not self.git or self.locations.is_private:
+            return ""
+        left_out = self.git.not_checked_out
+        wanted = (
+            path for path in left_out if self.locations.is_ours(path) or path in self.workspace.originals
+        )
+        path = min(wanted, default="")
+        folder = posixpath.dirname(self.git.prefix + path) or "/" + self.git.prefix + path
+        return (
+            path
+            and f"a sparse checkout leaves out {path}. Run `git sparse-checkout add {shlex.quote(folder)}`."
+        )
+
+    @property
     def unchecked(self) -> list[str]:
         """What git has failed to answer so far, and what was not looked at because it cannot be trusted."""
         lines = [*self.left_out, *(f"{what}: {why}." for what, why in self.limits_met.items())]
+        if self._sparse_checkout:
+            lines.append(f"earlier runs and decisions: {self._sparse_checkout}")
         if self.git and self.git.failures:
             partial = self.git.probe("config", "--get-regexp", r"^remote\..*\.promisor$")
             remedy = (
@@ -166,6 +204,18 @@ class Project:
             cause = excerpt(next(iter(self.git.failures.values())), 120)
             lines.append(f"{', '.join(self.git.failures)}: git failed ({cause}). {remedy}")
         return [f"Could not check {line}" for line in lines]
+
+    @property
+    def assumed_encodings(self) -> list[str]:
+        """A line for each encoding that was detected, and not declared."""
+        guessed: dict[str, list[str]] = {}
+        for path, document in self.workspace.originals.items():
+            if not (document.encoding.startswith("utf-") or self.policy.encoding):
+                guessed.setdefault(document.encoding, []).append(path)
+        return [
+            f"Not Unicode, and read as {encoding}: {listing(paths)}. If that is wrong, set `encoding` in the policy."
+            for encoding, paths in guessed.items()
+        ]
 
     @property
     def no_git(self) -> str:
@@ -188,10 +238,6 @@ class Project:
         return Project.open(self.root, self.now, commit)
 
     @cached_property
-    def history(self) -> History:
-        return History(self.source, self.locations, self.now)
-
-    @cached_property
     def _remembered(self) -> dict[Hashable, Any]:
         return {}
 
@@ -208,7 +254,9 @@ class Project:
 
     @cached_property
     def codebase(self) -> Codebase:
-        files = {*self.memory.documents, self.locations.policy}
+        files = self.memory.documents | {
+            self.locations.policy: self.workspace.document(self.locations.policy)
+        }
         return Codebase(self.evidence, self.git or NoHistory(self.root, files), files, self.limits_met)
 
     @cached_property
@@ -219,6 +267,15 @@ class Project:
         memory = read_memory(Inputs(workspace, self.policy, self.locations))
         memory.keep_names(self.history.forms)
         return memory
+
+    @property
+    def private_files(self) -> set[str]:
+        return {path for path, document in self.memory.documents.items() if document.private}
+
+    def archive_shown(self, private: bool) -> str:
+        """The archive's folder, as a line in the memory names it."""
+        folder = self.locations.archive(private)
+        return self.source.shown(folder) if private else folder
 
     def archived(self, last_books: int = 0) -> list[Archived]:
         """What the common archives hold, shared and private, in all quarters or in the last few."""
@@ -255,12 +312,29 @@ class Project:
         return self.now.astimezone(self.policy.zone).date()
 
     @cached_property
+    def _branches(self) -> Branches | None:
+        """None where nothing that we write is ever merged, and in the workflow's own checkout."""
+        if not self.git or self.git.signature or self.locations.is_private:
+            return None
+        branches = branches_of(self.git)
+        return None if branches.current == branch_name(self.git) else branches
+
+    @property
     def on_a_side_branch(self) -> bool:
         """Passes run elsewhere, so what they rewrite would conflict if it were touched here."""
-        if not self.git or self.policy.branches == "any" or self.locations.is_private:
+        return self.policy.branches != "any" and bool(self._branches and self._branches.is_on_another)
+
+    @property
+    def is_left_to_ci(self) -> bool:
+        return self.policy.runner == "ci" and os.environ.get("CI", "").lower() in ("", "0", "false")
+
+    def adds_branch_files(self, *, is_pass: bool) -> bool:
+        """True if someone else appends to the records, the archive and the run log, so that this command must not."""
+        if not (branches := self._branches):
             return False
-        branches = branches_of(self.git)
-        return branches.is_on_another and branches.current != branch_name(self.git)
+        # A detached checkout is where a job runs its pass, and where an agent starts a branch.
+        may_become_a_branch = not branches.current and bool(branches.defaults) and not is_pass
+        return branches.is_on_another or may_become_a_branch or self.is_left_to_ci
 
     @property
     def has_policy(self) -> bool:

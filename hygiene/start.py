@@ -43,9 +43,16 @@ def has_nothing_to_say(arguments: list[str]) -> bool:
 
 
 def main() -> None:
-    if not has_nothing_to_say(sys.argv[1:]):
-        from hygiene.cli import main as run_the_command
+    try:
+        if not has_nothing_to_say(sys.argv[1:]):
+            from hygiene.cli import main as run_the_command
 
-        run_the_command()
-    elif "--quiet" not in sys.argv:
-        print("Nothing is due.")
+            run_the_command()
+        elif "--quiet" not in sys.argv:
+            os.write(1, b"Nothing is due.\n")
+    except KeyboardInterrupt:
+        print("hygiene: interrupted.", file=sys.stderr)
+        sys.exit(130)
+    except OSError as error:
+        print(f"hygiene: the output could not be written ({error.strerror}).", file=sys.stderr)
+        sys.exit(2)

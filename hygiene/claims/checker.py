@@ -153,7 +153,7 @@ class EvidenceChecker:
         parts = path.split("/")
         if any("/".join(parts[:n]) in self._file_set for n in range(1, len(parts))):
             return Verdict(claim, "unverifiable", "it lies in a submodule")
-        if self.past and path in self.past.not_checked_out:
+        if self.git and path in self.git.not_checked_out:
             return Verdict(claim, "unverifiable", "a sparse checkout leaves it out")
         fate = self.fate(path)
         when = f" in {fate.commit}" if fate.commit else ""
@@ -164,10 +164,20 @@ class EvidenceChecker:
     def fate(self, path: str) -> Fate:
         return self.past.fate(path) if self.past else Fate()
 
+    def may_quote(self, path: str) -> bool:
+        """The one test for what may reach a record, a proposal, a report or a packet: tracked content.
+
+        A link counts as the file that it leads to. Without git, no link is followed.
+        """
+        real = self.source.real(path)
+        return real is not None and (self.git.publishes(real) if self.git else real == path)
+
     def content(self, path: str) -> str | None:
+        """Returns None for a file that is no text or may not be quoted."""
         if path not in self._contents:
             try:
-                self._contents[path] = Document.decode(path, self.source.read(path) or b"").text
+                data = self.source.read(path) if self.may_quote(path) else None
+                self._contents[path] = None if data is None else Document.decode(path, data).text
             except InputError:
                 self._contents[path] = None
         return self._contents[path]

@@ -1,7 +1,8 @@
 """The project's files now and in history, as the checkers ask about them. Nothing in it is ever run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -12,6 +13,7 @@ from hygiene.repo.git import GitView
 from hygiene.repo.log import Commit
 from hygiene.repo.past import Past
 from hygiene.repo.run import ObjectReader
+from hygiene.text.document import Document
 from hygiene.text.patterns import regex
 
 SOURCE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".jsx", ".mjs", ".go", ".rs", ".java", ".kt", ".rb")
@@ -71,12 +73,26 @@ class PathIndex:
         return [path for path in named if f"/{path}".endswith(f"/{end}")]
 
 
+def _with_folders(paths: Iterable[str]) -> Iterable[str]:
+    found: dict[str, None] = {}
+    for path in paths:
+        while path and path not in found:
+            found[path] = None
+            path = path.rpartition("/")[0]
+    return found
+
+
 class Codebase:
     def __init__(
-        self, evidence: EvidenceChecker, git: GitView, memory_files: set[str], unchecked: dict[str, str]
+        self,
+        evidence: EvidenceChecker,
+        git: GitView,
+        memory: Mapping[str, Document],
+        unchecked: dict[str, str],
     ) -> None:
         """What cannot be read is noted in `unchecked`, with the cause."""
-        self.evidence, self.git, self.memory_files, self.unchecked = evidence, git, memory_files, unchecked
+        self.evidence, self.git, self.unchecked = evidence, git, unchecked
+        self.memory, self.memory_files = memory, set(memory)
         self.past = evidence.past or Past(git, evidence.exists)
         self._worked_out: dict[Hashable, Any] = {}
         self.passed_over: set[str] = set()
@@ -90,13 +106,14 @@ class Codebase:
         return set(self.git.files)
 
     @cached_property
+    def tracked(self) -> set[str]:
+        """The tracked files, and the folders above them."""
+        return set(_with_folders(self.git.files))
+
+    @cached_property
     def live(self) -> PathIndex:
-        found: dict[str, None] = {}
-        for path in self.git.files:
-            while path and path not in found:
-                found[path] = None
-                path = path.rpartition("/")[0]
-        return PathIndex(found)
+        """With the files that are not added yet, which can show that a note holds but are never named."""
+        return PathIndex(_with_folders([*self.git.files, *sorted(self.git.untracked)]))
 
     @cached_property
     def gone(self) -> PathIndex:
@@ -150,11 +167,13 @@ class Codebase:
         return any(path[:end] in self.files for end, letter in enumerate(path) if letter == "/")
 
     def read(self, path: str) -> bytes:
-        """The file as it is now. Empty where it is binary or huge."""
+        """The file as it is now. Empty where it is binary or huge, or may not be quoted."""
         if self.git.revision:
             return self.blob(self.tree(self.git.revision).get(path, "0"))
         if path in self._read:
             return self._read[path]
+        if not self.evidence.may_quote(path):
+            return b""
         try:
             data = self.evidence.source.read(path) or b""
         except InputError:
@@ -172,9 +191,20 @@ class Codebase:
         if left in self.passed_over:
             self.unchecked[f"the names in {left}"] = "it is binary or larger than 1 MiB"
             return True
-        return any(
-            word in (self.evidence.content(path) or "") for path in self.passed_over if is_source(path)
-        )
+        if any(word in (self.evidence.content(path) or "") for path in self.passed_over if is_source(path)):
+            return True
+        return word.encode() in self._untracked_code
+
+    @cached_property
+    def _untracked_code(self) -> bytes:
+        """It can keep a name alive, and is used for nothing else."""
+        texts, room = [], _MOST_KEPT_BYTES
+        for path in filter(is_source, sorted(self.git.untracked)):
+            with suppress(InputError):
+                texts.append((self.evidence.source.read(path) or b"")[:_MOST_BYTES])
+                if (room := room - len(texts[-1])) < 0:
+                    break
+        return b"\n".join(texts)
 
     def text(self, path: str) -> str:
         return self.read(path).decode("utf-8-sig", "replace")

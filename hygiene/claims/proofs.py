@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
 
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.words import words_of_code
@@ -27,15 +26,6 @@ class Proofs:
     def __init__(self, code: Codebase, is_memory: Callable[[str], bool]) -> None:
         self.code, self.is_memory = code, is_memory
         self._texts: dict[str, str] = {}
-
-    @cached_property
-    def _tracked(self) -> set[str]:
-        git = self.code.git
-        return (
-            self.code.files
-            if git.revision
-            else set(git.ask("ls-files", "-z", about="the list of files").split("\0"))
-        )
 
     def prepare(self, proofs: Iterable[Proof]) -> None:
         """One pass over the tree for all that is said to be absent, and one question to git."""
@@ -69,7 +59,7 @@ class Proofs:
         real = self.code.evidence.source.real(path) or path
         if self.is_memory(path) or self.is_memory(real):
             return f"{excerpt(path)} is memory, which cannot be its own proof"
-        if path not in self._tracked or real not in self._tracked:
+        if path not in self.code.files or not self.code.evidence.may_quote(path):
             return f"{excerpt(path)} is not a file that git tracks"
         if len(quote) < _SHORTEST_QUOTE:
             return f"a quote needs at least {_SHORTEST_QUOTE} characters"
@@ -86,7 +76,8 @@ class Proofs:
         if "*" in path:
             return "name one path or name, not a pattern"
         if code.evidence.exists(path) or (found := code.live.ending(path)):
-            return f"{excerpt(name if code.evidence.exists(path) else found[0])} exists"
+            is_named = not code.evidence.exists(path) and found[0] in code.tracked
+            return f"{excerpt(found[0] if is_named else name)} exists"
         holders = [] if _is_path(name) else words_of_code(code).holders(name)
         return f"{excerpt(name)} is in {excerpt(holders[0])}" if holders else ""
 

@@ -18,7 +18,6 @@ _OPENS_A_BLOCK = regex(r"\s*+(?:[-=*_ ]{3,}$|§$|\|{7}|Last (?:hygiene|recall))"
 _MARKS = {
     "an HTML comment": regex(r"<!--|-->"),
     "an HTML tag": regex(r"</?[A-Za-z][\w-]*+(?=[\s/>])"),
-    "an import": regex(r"(?<![\w`])@(?:[~./]|[\w/-]++\.\w)[\w./-]*+"),
     "a tag or a field": regex(
         r"(?im)\[(?:pin(?:ned)?|decided|observed|hypothesis|digest|record|(?:id|ttl) ?[:=][^\]]*+)\]"
         r"|\((?:evidence|owner|as_of|also seen):|^\s*+(?:- )?(?:id|owner|status|evidence|as_of|supersedes):"

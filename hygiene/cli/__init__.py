@@ -7,7 +7,8 @@ import json
 import os
 import pkgutil
 import sys
-from typing import Any
+from contextlib import suppress
+from typing import Any, NoReturn
 
 import click
 
@@ -41,6 +42,21 @@ class _Commands(click.Group):
             if wants_json:
                 click.echo(json.dumps({"schema": 1, "error": message, "exit_code": error.exit_code}))
             ctx.exit(error.exit_code)
+        except KeyboardInterrupt:
+            _end("interrupted. If it was writing, the next command finishes that or rolls it back.", 130)
+        except MemoryError:
+            _end("out of memory.", 2)
+        except BrokenPipeError as error:
+            _end(f"the output could not be written ({error.strerror}).", 2)
+
+
+def _end(message: str, status: int) -> NoReturn:
+    with suppress(OSError):
+        click.echo(f"hygiene: {message}", err=True)
+    # Python would try to flush the output again as it exits, and complain.
+    with suppress(OSError, AttributeError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -62,6 +78,10 @@ def main() -> None:
     # A command builds many objects and few cycles, so frequent collections, and the one at exit, only cost time.
     gc.set_threshold(200_000, 20, 20)
     try:
+        if sys.stdout is None:
+            _end("standard output is closed, so nothing was done. Redirect it to /dev/null instead.", 2)
         cli(prog_name="hygiene")
+    except OSError as error:
+        _end(f"{error.filename or 'the output could not be written'} ({error.strerror}).", 2)
     finally:
         gc.freeze()

@@ -86,15 +86,23 @@ def common(*, path: bool = False) -> Callable[[Callable[..., None]], Callable[..
 
 
 def _private_projects(*, quiet: bool) -> Iterator[str]:
-    from hygiene.repo.private import private_folder, private_projects
+    from hygiene.repo.earlier_store import in_state_folder
+    from hygiene.repo.git import GitView
+    from hygiene.repo.private import PrivateStore, registered_projects
     from hygiene.text.words import safe_to_show
 
-    for path in private_projects():
-        if Path(path).is_dir():
-            yield path
+    for path in map(Path, registered_projects()):
+        earlier = in_state_folder(path)
+        # Another project may have taken the place of one that has gone.
+        if path.is_dir() and (earlier or PrivateStore.of(path, GitView.discover(path)).is_private_project):
+            yield str(path)
         elif not quiet:
-            message = f"The private project {path} has gone or moved. Its archive is in {private_folder(Path(path))}."
-            click.echo(safe_to_show(message), err=True)
+            remedy = (
+                f"Its archive is in {earlier}."
+                if earlier
+                else "Run `hygiene init --private` where it is now."
+            )
+            click.echo(safe_to_show(f"The private project {path} has gone or moved. {remedy}"), err=True)
 
 
 def several(*, takes_an_id: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -46,8 +46,7 @@ class SetUp:
         self.made = scaffold(self.project, wishes.policy, tools, wishes.tiered)
         self.notices += advice(self.project, self.made)
         if is_private:
-            tree = self.project.writable_tree()
-            self.made = {tree.on_disk(path): outcome for path, outcome in self.made.items()}
+            self.made = {self.project.source.shown(path): outcome for path, outcome in self.made.items()}
             self.notices.append(
                 "Nothing goes into the repository, not even the skills. Claude Code gets those from the plugin."
             )

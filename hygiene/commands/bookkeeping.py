@@ -16,8 +16,7 @@ from hygiene.model.operations import Op, Trait
 from hygiene.model.proposals import Proposal, is_question
 from hygiene.model.records import Activity, Change, Group, Listed, Record, Run, Step, Touched
 from hygiene.model.result import Result
-from hygiene.project import Project
-from hygiene.repo.locations import PRIVATE_PROPOSALS
+from hygiene.repo.locations import PRIVATE_PROPOSALS, RECORDS
 from hygiene.rules.unreadable import conflict_marker
 from hygiene.rules.vanished import facts_to_remember
 from hygiene.text.dates import quarter
@@ -47,11 +46,8 @@ def _notes(plan: Plan, result: Result) -> str:
     return "; ".join([*parts, f"run {result.run}"])
 
 
-def _row_waits(project: Project) -> bool:
-    """On a side branch, a row would conflict in a plain merge, unless `init` has told git how to join rows."""
-    if not project.on_a_side_branch or not project.git:
-        return False
-    return not project.git.probe("check-attr", "merge", "--", project.locations.run_log).endswith(": union")
+def adds_branch_files(plan: Plan) -> bool:
+    return plan.project.adds_branch_files(is_pass=plan.op in (LIGHT, FULL))
 
 
 def visible_documents(plan: Plan, result: Result) -> Iterator[Document]:
@@ -80,7 +76,7 @@ def visible_documents(plan: Plan, result: Result) -> Iterator[Document]:
             continue
         document = with_proposals(document if document.exists else new_proposals_file(document), lines)
         yield with_stamp(document, project.today) if is_pass else document
-    if not _row_waits(project):
+    if not adds_branch_files(plan):
         for run in project.history.unlogged:
             log = with_row(log, Row(run.ts, run.op, run.tokens, run.row))
         yield with_row(log, Row(project.now, plan.op, result.tokens, _notes(plan, result)))
@@ -144,7 +140,7 @@ def _run_record(plan: Plan, result: Result) -> Run:
     }
     still_here = {entry.fingerprint for entry in memory.entries}
     run = Run(ts=plan.project.now, run=result.run, op=plan.op, phase=plan.phase, undoes=plan.undoes)
-    run.row = _notes(plan, result) if _row_waits(plan.project) else ""
+    run.row = _notes(plan, result) if adds_branch_files(plan) else ""
     run.incomplete = bool(plan.undoes and plan.not_returned)
     run.hunks = sum(len(patch.hunks) for patch, _ in plan.patches) if plan.applied else None
     run.forms = _new_forms(plan, waiting)
@@ -196,20 +192,25 @@ def is_idle(plan: Plan, result: Result) -> bool:
         return False
     if plan.applied or plan.decisions or result.exit_code or last.phase != plan.phase:
         return False
+    if project.history.branches and not adds_branch_files(plan):
+        return False
     # A note with no date and no commit ages from the first record of it.
     known, context = project.history.first_seen, plan.state.context
     undated = (e for e in plan.state.memory.entries if e.ages and not (e.dated or e.inherited_date))
     return all(entry.fingerprint in known or context.committed_at(entry) for entry in undated)
 
 
-def new_records(plan: Plan, result: Result) -> Iterator[tuple[str, Record]]:
-    """Each record with the path of the file that it joins."""
-    project, locations = plan.project, plan.project.locations
+def new_records(plan: Plan, result: Result) -> Iterator[tuple[str, bool, Record]]:
+    """Each record with the name of the file that it joins, and whether that is the private one."""
+    project = plan.project
     for private in (False, True):
+        work_tree = project.source.work_tree if private or project.locations.is_private else None
         if patches := [patch for patch, hidden in plan.patches if hidden == private]:
             change = Change(ts=project.now, run=result.run, patches=patches)
-            yield locations.records(f"changes-{quarter(project.now.date())}", private), change
-        activity = Activity(ts=project.now, run=result.run)
+            if not all(patch.file.startswith(("/", RECORDS)) for patch in patches):
+                change.work_tree = work_tree
+            yield f"changes-{quarter(project.now.date())}", private, change
+        activity = Activity(ts=project.now, run=result.run, work_tree=work_tree)
         activity.steps = list(_steps(plan, private))
         activity.critique = [remark for remark in result.remarks if remark.private == private]
         activity.returned = [step for step, hidden in plan.returned if hidden == private]
@@ -224,9 +225,9 @@ def new_records(plan: Plan, result: Result) -> Iterator[tuple[str, Record]]:
             or activity.critique
             or activity.facts is not None
         ):
-            yield locations.records("activity", private), activity
+            yield "activity", private, activity
         for decision, hidden in plan.decisions:
             if hidden == private:
-                yield locations.records("decisions", private), decision
-    yield from ((locations.records("audit", private), record) for record, private in plan.audited)
-    yield locations.records("runs", False), _run_record(plan, result)
+                yield "decisions", private, decision
+    yield from (("audit", private, record) for record, private in plan.audited)
+    yield "runs", False, _run_record(plan, result)

@@ -8,11 +8,12 @@ from hygiene.commands.group_notes import without_notes
 from hygiene.commands.ledger.review import keep_facts
 from hygiene.config.people import UNNAMED, Person
 from hygiene.engine.approvals import answer_of, decision_on, new_decision, objections
+from hygiene.engine.leaks import LEAK, leaks
 from hygiene.engine.listing import approve_command, waits_for
 from hygiene.engine.plan import Plan
 from hygiene.engine.ticks import read_ticks
 from hygiene.errors import InputError, RefusedError
-from hygiene.layouts.rewording import as_text
+from hygiene.layouts.rewording import as_value
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Finding
 from hygiene.model.operations import Op, Trait
@@ -109,7 +110,7 @@ def is_about_one_fact(proposal: Proposal) -> bool:
 
 def approve(plan: Plan, proposal: Proposal, choice: Choice, named: str = "") -> Decision:
     values = {
-        name: text if name in ("text", "keep") else as_text(text) for name, text in choice.values.items()
+        name: text if name in ("text", "keep") else as_value(text) for name, text in choice.values.items()
     }
     approval = decision_on(plan.project, proposal, action="approve", values=values, override=choice.override)
     approval.by, approval.email = choice.person.name, choice.person.email
@@ -227,6 +228,8 @@ def plan_rejection(project: Project, choice: Choice) -> Plan:
         if choice.pin and not fades:
             raise InputError(f"--pin answers a ledger's `fade`, and {item.id} is none.")
         private = any(entry.private for entry in item.entries)
+        if choice.by_verifier and not private and leaks(project, choice.reason):
+            raise RefusedError(f"The reason would go into a tracked file, and {LEAK}. Nothing was recorded.")
         finding = item.settles if isinstance(item, Proposal) else item
         if finding and finding.code == CONFLICT_MARKER:
             raise RefusedError("A merge conflict cannot be rejected. Finish the merge.")

@@ -17,11 +17,12 @@ from hygiene.layouts.tiered import TITLES, Tiered
 from hygiene.project import Project
 from hygiene.repo.local import opt_in_record
 from hygiene.repo.locations import CONSTRAINTS_FILE, OPTED_IN_FOLDERS, STATE_FILE
-from hygiene.repo.private import REGISTRATION, private_folder
 from hygiene.rules.native.unloaded import how_to_load, leads_to
 from hygiene.silent_note import forget_silence
 from hygiene.store.disk import write_atomically
-from hygiene.store.lock import project_lock
+from hygiene.store.files import update
+from hygiene.store.lock import project_lock, register
+from hygiene.text.document import Document
 from hygiene.text.words import listing
 
 Outcome = Literal["created", "extended", "kept", "skipped", "renewed"]
@@ -74,13 +75,15 @@ def tools_in_use(project: Project) -> list[str]:
 
 def _add_tiers(project: Project) -> None:
     """Appends them to the file that earlier passes made for their proposals."""
-    with project_lock(tree := project.writable_tree(), 60):
-        document = project.reopened().workspace.document(STATE_FILE)
-        added = "".join(
-            f"\n## {TITLES[tier]}\n\n_None yet._\n" for tier in ("durable", "episodic", "scratch")
+    added = "".join(f"\n## {TITLES[tier]}\n\n_None yet._\n" for tier in ("durable", "episodic", "scratch"))
+
+    def with_tiers(data: bytes) -> bytes:
+        document = Document.decode(STATE_FILE, data, encoding=project.policy.encoding)
+        return (
+            document.with_lines([*document.lines, *document.terminated(added.removesuffix("\n"))]).data or b""
         )
-        lines = [*document.lines, *document.terminated(added.removesuffix("\n"))]
-        write_atomically(tree.locate(document.path), document.with_lines(lines).data or b"")
+
+    update(project, STATE_FILE, with_tiers)
 
 
 def scaffold(project: Project, preset: str, tools: Sequence[str], tiered: bool = False) -> dict[str, Outcome]:
@@ -129,21 +132,19 @@ def advice(before: Project, outcomes: Mapping[str, Outcome]) -> list[str]:
 
 
 def make_private(project: Project) -> Project:
-    if project.locations.is_private:
-        return project
-    if project.has_policy or project.history.runs:
+    if not project.locations.is_private and (project.has_policy or project.history.runs):
         raise InputError(
             f"This project keeps {project.locations.policy} or its records in the repository, and --private would hide "
             "them. Use it only where memory-hygiene has not run."
         )
-    folder = private_folder(project.root)
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(folder / REGISTRATION, os.fsencode(project.root))
+        with project_lock(project, 60):
+            project.writable_tree().store.project.mkdir(exist_ok=True)
+            register(project.root)
         forget_silence(str(project.root))
     except OSError as error:
         raise ApplyError(
-            f"{folder}: cannot be written ({error.strerror}). Check space and permissions."
+            f"{error.filename}: cannot be written ({error.strerror}). Check space and permissions."
         ) from None
     return project.reopened()
 
@@ -162,9 +163,6 @@ def opt_in(project: Project, folder: Path) -> Path:
             f"{folder}: not a Claude memory folder, which lies outside the project and holds MEMORY.md. "
             "To name the project, put it first: `init PATH --claude-memory`."
         )
-    tree = project.writable_tree()
-    with project_lock(tree, 60):
-        write_atomically(
-            tree.locate(OPTED_IN_FOLDERS), opt_in_record(sorted({*tree.external, folder.as_posix()}))
-        )
+    folders = sorted({*project.writable_tree().external, folder.as_posix()})
+    update(project, OPTED_IN_FOLDERS, lambda _: opt_in_record(folders))
     return folder

@@ -10,9 +10,7 @@ from pathlib import Path
 from hygiene.errors import ApplyError, InputError
 from hygiene.project import Project
 from hygiene.repo.run import run_git
-from hygiene.store.disk import write_atomically
-from hygiene.store.entry_merge import merged_text
-from hygiene.text.document import Document
+from hygiene.store.files import update
 
 ATTRIBUTES = ".gitattributes"
 OFFER = "Optional: `hygiene init --merge-driver` has git merge the memory entry by entry. Each clone runs it once."
@@ -28,11 +26,13 @@ def add_attributes(project: Project, merged_by: dict[str, str]) -> bool:
     )
     lines = "".join(_rule(path, merged_by[path]) for path in unset)
     if lines:
-        old = project.source.read(ATTRIBUTES) or b""
-        eol = b"\r\n" if b"\r\n" in old else b"\n"
-        new = old + eol * bool(old and not old.endswith(b"\n")) + lines.encode().replace(b"\n", eol)
-        write_atomically(project.writable_tree().locate(ATTRIBUTES), new)
+        update(project, ATTRIBUTES, lambda old: _with_lines(old, lines))
     return bool(lines)
+
+
+def _with_lines(old: bytes, lines: str) -> bytes:
+    eol = b"\r\n" if b"\r\n" in old else b"\n"
+    return old + eol * bool(old and not old.endswith(b"\n")) + lines.encode().replace(b"\n", eol)
 
 
 def has_driver(project: Project) -> bool:
@@ -70,19 +70,3 @@ def install_driver(project: Project) -> bool:
     if not (reply := run_git(project.root, "config", "--local", "merge.hygiene.driver", _driver())).ok:
         raise ApplyError(f"The merge driver could not be set: {reply.cause}")
     return add_attributes(project, _merged_by_entry(project))
-
-
-def merge_files(base: Path, ours: Path, theirs: Path) -> bool:
-    """Leaves the result in `ours`, as git expects. False where it holds conflict markers."""
-    sides = [str(path.resolve()) for path in (ours, base, theirs)]
-    labels = ("-L", "ours", "-L", "base", "-L", "theirs")
-    by_lines = run_git(ours.resolve().parent, "merge-file", "--stdout", *labels, *sides)
-    # Only whole lines move, so any code page may be read as one that has every byte.
-    was, mine, other = (
-        Document.decode(str(path), path.read_bytes(), encoding="latin-1") for path in (base, ours, theirs)
-    )
-    text = None if by_lines.ok else merged_text(was, mine, other)
-    data = by_lines.data if text is None else mine.with_lines(mine.terminated(text)).data
-    if data:
-        write_atomically(ours.resolve(), data)
-    return by_lines.ok or text is not None

@@ -7,7 +7,7 @@ from datetime import datetime
 from hygiene.config.people import Person
 from hygiene.config.policy import Policy
 from hygiene.errors import InputError, RefusedError
-from hygiene.layouts.rewording import as_text
+from hygiene.layouts.rewording import as_text, as_value
 from hygiene.text.dates import timestamp
 from hygiene.text.markdown import CODE_SPAN
 from hygiene.text.patterns import regex
@@ -80,6 +80,6 @@ class Note:
             "at": timestamp(now),
             "id": self.id,
             "evidence": _evidence(self.evidence),
-            "owner": as_text(self.owner),
+            "owner": as_value(self.owner),
         }
         return {name: value for name, value in values.items() if value}

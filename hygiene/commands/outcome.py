@@ -151,7 +151,13 @@ def result_of(plan: Plan, *, will_be_logged: bool) -> Result:
         returned=[safe_to_show(entry.id) for step, _ in plan.returned for entry in step.entries],
         notices=[
             safe_to_show(notice)
-            for notice in (*plan.notices, *unchecked, *skipped, *(model.problems if model else ()))
+            for notice in (
+                *plan.notices,
+                *project.assumed_encodings,
+                *unchecked,
+                *skipped,
+                *(model.problems if model else ()),
+            )
         ],
         unchecked=unchecked,
         not_returned=[safe_to_show(line) for line in plan.not_returned],

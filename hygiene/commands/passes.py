@@ -1,6 +1,5 @@
 """The pass: measure, flag, propose, gate, snapshot, apply, verify, log."""
 
-import os
 import shutil
 from dataclasses import dataclass
 
@@ -72,7 +71,7 @@ def reason_to_stand_by(project: Project, request: Request) -> str:
         return f"a git {operation} is in progress"
     if request.anywhere:
         return ""
-    if project.policy.runner == "ci" and os.environ.get("CI", "").lower() in ("", "0", "false"):
+    if project.is_left_to_ci:
         return "the policy says `runner: ci`, and this is not CI"
     return wrong_branch(git, project.policy.branches == "any") if git else ""
 

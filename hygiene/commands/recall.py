@@ -39,7 +39,7 @@ def _hit(entry: Entry) -> Hit:
     return Hit(text, name, date, file, entry.line, place, entry.private)
 
 
-def _archived(found: Archived) -> Hit:
+def _archived(project: Project, found: Archived) -> Hit:
     entry = found.entry
     restore = (
         f"hygiene restore {shlex.quote(safe_to_show(entry.id))}" if entry.id and entry.id[0] != "-" else None
@@ -47,6 +47,7 @@ def _archived(found: Archived) -> Hit:
     why = ": ".join(filter(None, (found.op, found.reason)))
     return replace(
         _hit(entry),
+        file=safe_to_show(project.source.shown(entry.file)),
         place=safe_to_show(found.origin),
         archived=True,
         archived_on=str(found.day) if found.day else None,
@@ -59,7 +60,7 @@ def _everything(project: Project) -> Iterator[Hit]:
     memory = project.memory
     yield from (_hit(entry) for entry in memory.entries if "digest" not in entry.tags)
     own = [found for layout in memory.layouts for found in layout.own_archive(memory)]
-    yield from map(_archived, reversed([*project.archived(), *own]))
+    yield from (_archived(project, found) for found in reversed([*project.archived(), *own]))
 
 
 def recall(project: Project, query: str, limit: int, *, private: bool = True) -> list[Hit]:

@@ -43,7 +43,9 @@ def remember_silence(project: Project, command: str) -> None:
     opened = {name: name in tree.opened for name in sorted(tree.looked_at)}
     if len(opened) > _MOST_FILES:
         return
-    files = [(name, is_open, state_of(tree.on_disk(name), is_open)) for name, is_open in opened.items()]
+    files = [
+        (tree.shown(name), is_open, state_of(tree.on_disk(name), is_open)) for name, is_open in opened.items()
+    ]
     # A file that changed since it was read would be noted in its new state.
     read = (document for document in project.workspace.originals.values() if opened.get(document.path))
     if not project.history.is_outdated() and all(tree.read(d.path) == d.data for d in read):

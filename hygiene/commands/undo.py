@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from hygiene.commands.ledger.review import bring_back
 from hygiene.engine.plan import Plan
@@ -87,9 +87,21 @@ def _take_back(plan: Plan, run: str, patches: list[Patch], only: Name | None = N
     return units
 
 
-def _changes(plan: Plan) -> list[tuple[Change, bool]]:
-    history = plan.project.history
-    return [(change, private) for private in (False, True) for change in history.changes(private=private)]
+def _is_elsewhere(project: Project, change: Change) -> bool:
+    """True if it was made in another work tree that still exists, whose files we would not be looking at."""
+    if change.work_tree in (None, project.source.work_tree) or not project.git:
+        return False
+    return not change.work_tree or (project.git.common_dir / "worktrees" / change.work_tree).is_dir()
+
+
+def _changes(plan: Plan) -> tuple[list[tuple[Change, bool]], set[str]]:
+    """Those that can be taken back here, each with whether it is private, and the runs of the others."""
+    project = plan.project
+    changes = [
+        (change, private) for private in (False, True) for change in project.history.changes(private=private)
+    ]
+    here = [(change, private) for change, private in changes if not _is_elsewhere(project, change)]
+    return here, {change.run for change, _ in changes} - {change.run for change, _ in here}
 
 
 def _patches_of(plan: Plan, changes: Sequence[tuple[Change, bool]], run: str) -> list[Patch]:
@@ -153,12 +165,27 @@ def _how_to_go_on(runs: Sequence[Run], undone: set[str], run: Run, blocked: bool
     return f"{first}`hygiene undo {run.run}` can be tried again.{further}"
 
 
+def _require_newest_first(history: History, changes: Sequence[tuple[Change, bool]], run: Run) -> None:
+    def stacked_files(name: str) -> set[str]:
+        steps = {s.proposal for at, s in history.steps() if at.run == name and s.operation.has(Trait.STACKED)}
+        patches = (patch for change, _ in changes if steps and change.run == name for patch in change.patches)
+        return {patch.file for patch in patches if any(hunk.proposal in steps for hunk in patch.hunks)}
+
+    files = stacked_files(run.run)
+    for later in takewhile(lambda other: files and other.run != run.run, reversed(history.runs)):
+        if later.applied and later.run not in history.undone and files & stacked_files(later.run):
+            raise RefusedError(f"Run {later.run} moved more text out of the same file. Undo that one first.")
+
+
 def plan_undo(project: Project, name: str | None) -> Plan:
     plan = Plan(project, "undo", project.phase)
     read_ticks(plan)
-    history, changes = project.history, _changes(plan)
+    history, (changes, elsewhere) = project.history, _changes(plan)
     runs = _known_runs(history, changes)
-    run = _run_to_undo(runs, history.undone, name)
+    run = _run_to_undo(runs, history.undone if name else history.undone | elsewhere, name)
+    if run.run in elsewhere:
+        raise RefusedError(f"Run {run.run} changed the files of another work tree. Undo it there.")
+    _require_newest_first(history, changes, run)
     plan.undoes, patches = run.run, _patches_of(plan, changes, run.run)
     units = _take_back(plan, run.run, patches)
     blocked = [f"{unit.label}: {unit.obstacle}." for unit in units if unit.obstacle]
@@ -200,7 +227,7 @@ def _archived(history: History, changes: Sequence[tuple[Change, bool]]) -> dict[
 def plan_restore(project: Project, wanted: str) -> Plan:
     plan = Plan(project, "restore", project.phase)
     read_ticks(plan)
-    history, changes = project.history, _changes(plan)
+    history, (changes, _) = project.history, _changes(plan)
     archived, piece = _archived(history, changes), " ".join(wanted.casefold().split())
     texts = {name: " ".join(hunk.removed.split()) for name, (_, hunk) in archived.items()}
     matches = [wanted] if wanted in archived else [n for n in texts if piece and piece in texts[n].casefold()]

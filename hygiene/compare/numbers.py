@@ -72,7 +72,10 @@ def _numbers_a_thing(reading: Reading, at: int) -> bool:
         return False
     # "3 retries" counts something, and so may any word that we do not know.
     if after.content and not after.has("passing", "state", "past"):
-        if not (english and introduced and after.kind is Kind.WORD) or _PLURAL.search(after.text):
+        # A sentence needs a verb. Where none is known, its last word is more likely one than a plural.
+        may_be_the_verb = reading.predicate == len(reading.tokens) and not reading.at(at + 2).content
+        is_plural = _PLURAL.search(after.text) and not may_be_the_verb
+        if not (english and introduced and after.kind is Kind.WORD) or is_plural:
             return False
     earlier = reading.tokens[max(at - 4, 0) : at]
     phrase = takewhile(lambda token: token.content, reversed(earlier))

@@ -37,6 +37,12 @@ def longest_gap(expression: str, after: datetime, zone: tzinfo) -> timedelta:
     return max(later - earlier for earlier, later in pairwise(upcoming))
 
 
+def weekdays(field: str) -> list[int]:
+    """The days that a weekday field names, with Sunday as 0."""
+    week = islice(CronSim(f"0 0 * * {field}", datetime(2024, 1, 1)), 7)
+    return sorted({day.isoweekday() % 7 for day in week})
+
+
 def validate(expression: str) -> str:
     if len(five_fields(expression).split()) != 5:
         raise ValueError("a schedule has five fields: minute, hour, day of month, month, weekday")

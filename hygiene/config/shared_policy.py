@@ -16,7 +16,7 @@ from hygiene.text.words import excerpt
 def _by_name(name: str) -> Path:
     config = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "memory-hygiene")  # noqa: PTH111
     preset = bundled("policies", f"{name}.yaml")
-    return preset if preset.is_file() else config / f"{name}.yaml"
+    return preset if os.path.isfile(preset) else config / f"{name}.yaml"  # noqa: PTH113
 
 
 def _in_the_repository(workspace: Workspace, path: str) -> bytes | None:
@@ -24,15 +24,15 @@ def _in_the_repository(workspace: Workspace, path: str) -> bytes | None:
     git = workspace.git
     if not git or not path.startswith("../"):
         return workspace.source.read(path)
-    top = WorkTree((git.root / ("../" * git.prefix.count("/"))).resolve())
-    return top.read(posixpath.normpath(git.prefix + path))
+    return WorkTree(git.top).read(posixpath.normpath(git.prefix + path))
 
 
 def shared_policy(workspace: Workspace, extending: str, name: str) -> Document:
     """A bare name is a preset, or a file in the user's own settings. A path is relative to the policy that has it."""
     if re.fullmatch(r"[\w-]{1,100}", name):
         path = str(file := _by_name(name))
-        data = WorkTree(file.resolve().parent).read(file.resolve().name)
+        real = Path(os.path.realpath(file))
+        data = WorkTree(real.parent).read(real.name)
         remedy = f"It is no preset, and {path} does not exist."
     else:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(extending), name))

@@ -4,6 +4,7 @@ import uuid
 from typing import Any
 
 from hygiene.config.people import Person
+from hygiene.engine.leaks import LEAK, leaks
 from hygiene.engine.listing import approve_command
 from hygiene.engine.owners import owners_to_ask
 from hygiene.engine.survey import Survey
@@ -43,6 +44,9 @@ def objections(state: Survey, proposal: Proposal, approval: Decision) -> list[st
         return ["an agent could have made an uncommitted tick; tick it again and commit before the next run"]
     if any(find_secrets(text) for text in (*approval.values.values(), approval.override)):
         return ["the text given holds a suspected secret"]
+    if approval.by_verifier and not proposal.private and approval is not proposal.approval:
+        if leaks(state.context.project, " ".join(approval.values.values())):
+            return [f"the text given would go into a tracked file, and {LEAK}"]
     # To keep one wording is also to give the text.
     missing = [
         name for name in proposal.needs if not (getattr(answer, name) or (name == "text" and answer.keep))

@@ -1,8 +1,9 @@
 """Sets each proposal's gate and phase, and finds the approval that stands for it."""
 
+from hygiene.engine.forgery import forged_by
 from hygiene.model.entries import Entry, short_ids
 from hygiene.model.operations import RANK, Trait, stricter
-from hygiene.model.proposals import Proposal, is_question
+from hygiene.model.proposals import Answer, Proposal, is_question
 from hygiene.model.records import Decision
 from hygiene.rules.context import Context
 
@@ -63,6 +64,13 @@ def _cannot_be_saved(context: Context, proposal: Proposal) -> bool:
     )
 
 
+def _would_forge(context: Context, proposal: Proposal) -> bool:
+    """The proof would refuse it, so it stays a finding."""
+    if proposal.needs or not (proposal.is_repair or proposal.is_from_the_audit):
+        return False
+    return bool(forged_by(context.workspace, context.memory, proposal, proposal.edits(Answer())))
+
+
 def gated(context: Context) -> list[Proposal]:
     """The proposals that stand, in the order of the table of operations."""
     standing: dict[str, Proposal] = {}
@@ -72,7 +80,13 @@ def gated(context: Context) -> list[Proposal]:
         op = proposal.op
         if not op.has(Trait.IN_PLACE) and any(context.flagged(entry, "pinned") for entry in proposal.entries):
             continue
-        if _would_tear(context, proposal) or _cannot_be_saved(context, proposal):
+        if (
+            _would_tear(context, proposal)
+            or _cannot_be_saved(context, proposal)
+            or _would_forge(context, proposal)
+        ):
+            continue
+        if op.has(Trait.CONFIRMS) and any(context.flagged(entry, "false") for entry in proposal.entries):
             continue
         _set_gate(context, proposal)
         proposal.approval = _approval(context, proposal)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from hygiene.engine.approvals import answer_of, decision_on, new_decision, objections
+from hygiene.engine.last_copies import LastCopies
 from hygiene.engine.rounds import Planned, plan_round
 from hygiene.engine.survey import Survey, survey_of
 from hygiene.errors import ApplyError
@@ -51,6 +52,7 @@ class Plan:
         self.project.require_memory()
         self.progress("Reading the memory")
         self.decided = self.project.history.decided
+        self._last_copies: set[tuple[str, str]] = set()
         self.move_to(self.project.workspace, self.project.memory)
         self.start = self.state
 
@@ -116,6 +118,7 @@ class Plan:
         """Where two want one line, the first in the table has it and the other waits a round."""
         claimed: dict[str, dict[int, bool]] = defaultdict(dict)
         kinds: set[str] = set()
+        last_copies = LastCopies(self.state.context, self._last_copies)
         for proposal in ready:
             if proposal.op.has(Trait.SERIAL) and proposal.op in kinds:
                 continue
@@ -123,6 +126,8 @@ class Plan:
                 self.refuse(proposal, reasons, "The approval of")
                 continue
             edits = proposal.edits(answer_of(proposal.approval))
+            if not last_copies.allow(proposal, edits):
+                continue
             # Fields can be set together, which spares a second approval from dying with the first.
             shares = all(isinstance(edit, SetField) for edit in edits)
             lines = [
@@ -133,6 +138,7 @@ class Plan:
             for file, line in lines:
                 claimed[file][line] = shares
             kinds.add(proposal.op)
+            last_copies.note(proposal, edits)
             yield proposal, edits
 
     def require_no_conflict_markers(self) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from hygiene.engine.forgery import prove_no_forgery
 from hygiene.engine.readers import prove_loading
 from hygiene.engine.splice import Splice
 from hygiene.engine.wholeness import prove_structure
@@ -69,6 +70,7 @@ def prove(
     prove_others_stay(memory, planned_memory, named)
     prove_loading(memory, planned_memory, steps)
     prove_structure(memory, planned, [edit for _, edits in steps for edit in edits])
+    prove_no_forgery(before, after, steps)
 
     # Line by line, whatever the files held and no edit rewrote must still be in one of them.
     had: Counter[str] = Counter()

@@ -20,11 +20,15 @@ def _files(memory: Memory) -> dict[str, Sequence[Reach]]:
 
 def _folded(before: Memory, steps: Steps) -> Iterator[tuple[Entry, Entry | None]]:
     """Each entry that goes because another says it too, with that other where its words may change."""
+    archived = {
+        e.entry for _, edits in steps for e in edits if isinstance(e, Move) and isinstance(e.to, Archive)
+    }
     edited = {
         entry.id: entry
         for p, _ in steps
         if p.op.row.effect != "removes" or not _folds(p)
         for entry in p.entries
+        if entry not in archived
     }
     for proposal, edits in steps:
         for move in edits if _folds(proposal) else ():

@@ -235,11 +235,7 @@ class Returning:
             hunks = [hunk for hunk in reversal.patch.hunks if id(hunk) in chosen]
             homeless += [(reversal, hunk) for hunk in hunks if not hunk.added and not reversal.found(hunk)]
             if own := reversal.splices(hunks) if hunks else []:
-                document = reversal.reversed_document(own)
-                # Git cannot merge a deleted archive with one that has grown meanwhile.
-                if not document.exists and self.context.project.on_a_side_branch:
-                    document = replace(document, exists=all(hunk.role != "entry" for hunk in hunks))
-                documents.append(reread(document))
+                documents.append(reread(reversal.reversed_document(own)))
                 splices += own
         workspace = self.context.workspace.with_documents(documents)
         memory = self.context.project.read(workspace)
@@ -252,7 +248,7 @@ class Returning:
             document = workspace.document(reversal.document.path)
             homes = (layout.home_for(document.path, self._tier(hunk), text) for layout in memory.layouts)
             last = spot_after(document, document.blocks[-1:]) if document.blocks else Spot(document.path, 0)
-            inserts.append(Insert(text, next(filter(None, homes), last)))
+            inserts.append(Insert(text, next(filter(None, homes), last), is_copy=True))
         context = replace(self.context, workspace=workspace, memory=memory)
         placed = plan_round(context, [(Proposal(Op.WRITE, [], "", lambda _: []), inserts)])
         return placed.workspace, placed.memory

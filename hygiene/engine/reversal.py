@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from hygiene.engine.splice import Splice, Surroundings, in_order, line_hash, spliced
@@ -27,6 +28,10 @@ class Reversal:
         if patch.deleted_as and not document.exists:
             encoding, bom = patch.deleted_as
             document = replace(document, eol=patch.eol, encoding=encoding, bom=bytes.fromhex(bom))
+        elif (
+            patch.code_page and not document.bom and document.encoding == "utf-8" and document.text.isascii()
+        ):
+            document = replace(document, encoding=patch.code_page)
         self.document, self.patch, self.around = document, patch, Surroundings(document)
         self._lines: dict[str, list[int]] = defaultdict(list)
         for number, line in enumerate(document.bare):
@@ -208,7 +213,11 @@ class Reversal:
         return id(hunk) in self.places
 
     def old_lines(self, hunk: Hunk) -> list[str]:
-        lines = split_lines(hunk.removed)
+        text, encoding = hunk.removed, self.document.encoding
+        if self.patch.code_page and not encoding.startswith("utf-"):
+            with suppress(UnicodeError):
+                text = text.encode(self.patch.code_page).decode(encoding)
+        lines = split_lines(text)
         # A clone may have other line ends than the checkout that the run saw.
         if self.document.eol == self.patch.eol:
             return lines

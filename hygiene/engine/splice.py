@@ -127,5 +127,6 @@ def patch_for(
         eol=old.eol,
         open_end=old.open_end,
         created=not old.exists,
+        code_page=None if old.encoding.startswith("utf-") else old.encoding,
         deleted_as=None if new.exists else (old.encoding, old.bom.hex()),
     )

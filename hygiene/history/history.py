@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from hygiene.errors import InputError
+from hygiene.history.branch_records import ARCHIVE, BranchRecords, branch_names, read_branch_records
 from hygiene.history.decided import Decided
 from hygiene.history.runlog import Row, read_rows
 from hygiene.model.operations import Trait
@@ -38,7 +39,22 @@ class History:
     def _records(self, kind: type[R], name: str, private: bool) -> Iterator[R]:
         path = self.locations.records(name, private)
         self._read[path] = data = self.source.read(path)
-        return read_records(kind, path, data or b"", self.skipped)
+        lines = () if private else self.branch_lines.get(name, ())
+        return read_records(kind, path, b"\n".join([data or b"", *lines]), self.skipped)
+
+    @cached_property
+    def branches(self) -> list[BranchRecords]:
+        """The records that side branches have added, and that are not folded in yet."""
+        return read_branch_records(self.source)
+
+    @cached_property
+    def branch_lines(self) -> dict[str, list[bytes]]:
+        """Their lines, by the name of the file that each belongs to."""
+        lines: dict[str, list[bytes]] = {}
+        for records in (records for records in self.branches if not records.is_folded):
+            for name, own in records.lines.items():
+                lines.setdefault(name, []).extend(own if name != ARCHIVE else ())
+        return {name: own for name, own in lines.items() if own}
 
     def take_over(self, earlier: "History") -> None:
         """Spares parsing the runs twice, before the lock and under it."""
@@ -49,6 +65,8 @@ class History:
             )
 
     def is_outdated(self) -> bool:
+        if [records.name for records in self.branches] != branch_names(self.source):
+            return True
         return any(self.source.read(path) != data for path, data in self._read.items())
 
     @cached_property
@@ -90,13 +108,14 @@ class History:
 
     def changes(self, in_quarter: str = "", *, private: bool | None = None) -> list[Change]:
         """What undo needs. It is the bulk of the records, so it is read only when asked for."""
-        return [
-            change
-            for folder in ((RECORDS, LOCAL) if private is None else (LOCAL if private else RECORDS,))
-            for name in self.source.names(folder.rstrip("/"))
-            if name.startswith(f"changes-{in_quarter}") and name.endswith(".jsonl")
-            for change in self._records(Change, name.removesuffix(".jsonl"), folder == LOCAL)
-        ]
+        found: list[Change] = []
+        for hidden in (False, True) if private is None else (private,):
+            files = self.source.names((LOCAL if hidden else RECORDS).rstrip("/"))
+            names = {name.removesuffix(".jsonl") for name in files if name.endswith(".jsonl")}
+            for name in sorted(names.union(() if hidden else self.branch_lines)):
+                if name.startswith(f"changes-{in_quarter}"):
+                    found += self._records(Change, name, hidden)
+        return found
 
     @cached_property
     def undone(self) -> set[str]:
@@ -160,21 +179,21 @@ class History:
     def steps(self) -> Iterator[tuple[Activity, Step]]:
         return ((record, step) for record in self.activity for step in record.steps)
 
-    def facts(self, private: bool) -> dict[str, str]:
+    def _here(self, private: bool) -> Iterator[Activity]:
+        """The activity of this work tree, newest first."""
         records = reversed(self._activity_by_privacy[private])
-        return next((record.facts for record in records if record.facts is not None), {})
+        return (record for record in records if record.work_tree in (None, self.source.work_tree))
+
+    def facts(self, private: bool) -> dict[str, str]:
+        return next((record.facts for record in self._here(private) if record.facts is not None), {})
 
     def listed(self, private: bool) -> list[Listed] | None:
         """None where only the first release has run."""
-        records = reversed(self._activity_by_privacy[private])
-        return next((record.listed for record in records if record.listed is not None), None)
+        return next((record.listed for record in self._here(private) if record.listed is not None), None)
 
     def tokens_since(self, start: datetime) -> int:
-        return sum(
-            row.tokens
-            for row in self.rows
-            if row.ts > start and row.op.startswith(("hygiene", "write", "audit"))
-        )
+        spent: list[Row | Run] = [*self.rows, *self.unlogged]
+        return sum(s.tokens for s in spent if s.ts > start and s.op.startswith(("hygiene", "write", "audit")))
 
     def new_run_id(self, stamp: str) -> str:
         taken = {run.run for run in self.runs}

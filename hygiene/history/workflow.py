@@ -27,7 +27,7 @@ def workflow_file(git: GitView) -> str:
 
 
 def has_workflow(git: GitView | None) -> bool:
-    return git is not None and (git.root / ("../" * git.prefix.count("/")) / workflow_file(git)).is_file()
+    return git is not None and (git.top / workflow_file(git)).is_file()
 
 
 def passes_on_the_branch(git: GitView | None, here: History) -> list[datetime]:

@@ -19,6 +19,7 @@ from hygiene.text.words import excerpt, one_line
 _FORMAT = "<!-- hygiene:format 1 -->"
 _HEAD = regex(r"## (\d{4}-\d\d-\d\d) ([a-z-]++) (.+)")
 _SOURCE = regex(r"From (.*?): (.*)")
+_INDEX_LINE = regex(r"[-*+] [^|]++\| \d{4}-\d\d-\d\d \|")
 _INDEX_HEADER = (
     f"# Archive index\n\n{_FORMAT}\n\n"
     "One line an entry: id, date archived, operation, first words, file.\n"
@@ -53,6 +54,22 @@ class Archived(NamedTuple):
     op: str
     origin: str
     reason: str
+
+
+def item_starts(document: Document) -> list[int]:
+    """The first line of each archived entry in a quarter's file, or of each line of the index."""
+    lines = document.bare
+    heads = (n for n, line in enumerate(lines) if line.startswith("## ") and _HEAD.match(line))
+    starts = [n for n in heads if any(_SOURCE.match(line) for line in lines[n + 1 : n + 3])]
+    if starts:
+        return [n - 1 if n and not lines[n - 1].strip() else n for n in starts]
+    return [n for n, line in enumerate(lines) if _INDEX_LINE.match(line)]
+
+
+def is_archive(document: Document) -> bool:
+    return _FORMAT in document.bare[:3] and document.bare[0].startswith(
+        ("# Memory archive", "# Archive index")
+    )
 
 
 def read_book(book: Document, dates: DateReader) -> Iterator[Archived]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -10,6 +12,7 @@ from typing import NamedTuple, TypeVar
 from hygiene.config.agents import When
 from hygiene.config.budget import Budget
 from hygiene.config.policy import Policy
+from hygiene.errors import InputError
 from hygiene.layouts.archive import Archived
 from hygiene.layouts.facts import is_fact, set_fact_field
 from hygiene.layouts.notes import set_trailer
@@ -24,6 +27,9 @@ from hygiene.repo.workspace import Workspace
 from hygiene.text.dates import Dated, DateReader
 from hygiene.text.document import Document
 from hygiene.text.words import digest
+
+# Any command on a memory within these fits in 1 GiB.
+MAX_ENTRIES, MAX_LINES, MAX_BYTES = 50_000, 250_000, 8 * 2**20
 
 
 class Inputs(NamedTuple):
@@ -142,6 +148,29 @@ class Memory:
     """What was not looked at."""
     archived: list[Entry] = field(default_factory=list)
     """Facts in a layout's own archive, which may come back."""
+    _bytes: int = 0
+    _lines: int = 0
+    _entries: int = 0
+    _references: dict[tuple[str, str], bool] = field(default_factory=dict)
+
+    def admit(self, document: Document) -> None:
+        """Adds a live file before its entries are read, so that too large a memory is refused at once."""
+        if document.path not in self.documents:
+            self._bytes += len(document.data or b"")
+            self._lines += len(document.lines)
+            if self._bytes <= MAX_BYTES and self._lines <= MAX_LINES:
+                self._entries += sum(block.kind != "heading" for block in document.blocks)
+        for size, most, unit in (
+            (self._bytes / 2**20, MAX_BYTES // 2**20, "MiB"),
+            (self._lines, MAX_LINES, "lines"),
+            (self._entries, MAX_ENTRIES, "entries"),
+        ):
+            if size > most:
+                raise InputError(
+                    f"{document.path}: with this file the memory is over the limit of {most:,} {unit}. "
+                    "Move old notes out of it, or name some files under `exclude` in the policy."
+                )
+        self.documents[document.path] = document
 
     @property
     def names(self) -> list[str]:
@@ -169,8 +198,22 @@ class Memory:
         return self.layout_of(entry).reaches(entry)
 
     def stands_in_for(self, kept: Entry, copy: Entry) -> bool:
-        """Whether every agent that gets the copy has the other entry then too."""
+        """True if every agent that gets the copy has the other entry then too, and for as long."""
+        if kept.ages_out and not copy.ages_out:
+            return False
+        if kept.file != copy.file and self._refers_to(kept.file, copy.file):
+            return False
         return covers(self.reaches(kept), self.reaches(copy))
+
+    def _refers_to(self, file: str, other: str) -> bool:
+        """A file that sends its reader to another only sums up what that one owns. An import sends nobody."""
+        if (file, other) not in self._references:
+            name = posixpath.relpath(f"/{other}", f"/{posixpath.dirname(file)}")
+            pattern = rf"(?<![\w@/.-])(?:\.?/)?(?:{re.escape(name)}|{re.escape(other)})(?![\w/])"
+            self._references[file, other] = file in self.documents and bool(
+                re.search(pattern, self.documents[file].text)
+            )
+        return self._references[file, other]
 
     @property
     def takes_notes(self) -> str:

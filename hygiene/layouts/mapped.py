@@ -71,6 +71,7 @@ def read(inputs: Inputs, memory: Memory) -> None:
                 raise InputError(
                     f"{locations.policy}: `include` maps a part of {document.path} that has a tier already."
                 )
+            memory.admit(document)
             dates = DateReader.for_lines(document.bare, policy.zone)
             named = dates.within(document.path.rpartition("/")[2].replace("_", " "))
             blocks = blocks_between(document, section.start, section.end)
@@ -82,7 +83,6 @@ def read(inputs: Inputs, memory: Memory) -> None:
                 entry.ages = True
                 memory.entries.append(entry)
             memory.sections.append(section)
-            memory.documents[document.path] = document
             mapped.sections.append(section)
             memory.by_name[NAME] = mapped
         if len(memory.sections) == known:

@@ -5,11 +5,17 @@ import re
 from hygiene.layouts.facts import set_fact_field
 from hygiene.layouts.notes import note_text
 from hygiene.model.entries import Entry
+from hygiene.text.imports import without_imports
 from hygiene.text.words import one_line
 
 
 def as_text(text: str) -> str:
-    """Someone's words on one line, where they can pose as no heading, comment, box or other entry."""
+    """Someone's words on one line, where they can pose as no heading, comment, box, import or other entry."""
+    return without_imports(as_value(text))
+
+
+def as_value(text: str) -> str:
+    """Like `as_text`, for a field whose value is compared, such as the owner `@ana.lee`."""
     line = one_line(text).replace("<!--", "&lt;!--").replace("-->", "--&gt;")
     return re.sub(r"\[([ xX])\](?!\()", r"\\[\1\\]", line) if re.match(r"[-*+ ]*+\[", line) else line
 

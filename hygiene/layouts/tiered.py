@@ -117,8 +117,8 @@ def read(inputs: Inputs, memory: Memory) -> None:
     documents = inputs.workspace.documents([STATE_FILE, inputs.locations.proposals])
     if not (document := next(filter(is_tiered, documents), None)):
         return
-    memory.documents[document.path], zone = document, inputs.policy.zone
-    dates = DateReader.for_lines(document.bare, zone)
+    memory.admit(document)
+    dates = DateReader.for_lines(document.bare, inputs.policy.zone)
     for kind, heading, end in sections_of(document):
         if not (tier := _TIERS.get(kind)):
             continue

@@ -31,6 +31,8 @@ class Archive:
 class Insert:
     text: str
     to: Spot
+    is_copy: bool = False
+    """The memory had this very text, so its headings and fences are not new."""
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,11 @@ class Entry:
         return self.start + 1
 
     @property
+    def ages_out(self) -> bool:
+        """True for a note that leaves the memory in time, whatever else happens."""
+        return self.tier in ("scratch", "episodic") and not self.kept
+
+    @property
     def active(self) -> bool:
         return self.fields.get("status", "").lower() not in ("revoked", "superseded")
 

@@ -11,8 +11,8 @@ from hygiene.text.words import digest, excerpt
 RULES_VERSION = 2
 """Raised when a release finds more in the same memory, so that the fall of the score is not taken for damage."""
 Severity = Literal["error", "warning"]
-Guard = Literal["frozen", "pinned", "disputed"]
-"""What a finding does to its entries: they are not compared, are not moved, or need a person."""
+Guard = Literal["frozen", "pinned", "disputed", "false"]
+"""What a finding does to its entries: they are not compared, are not moved, need a person, or are not confirmed."""
 
 
 class Cost(NamedTuple):

@@ -27,6 +27,7 @@ class Trait(Flag):
     FOLDS = auto()  # It lists the entry that stays beside those that go.
     OVERRULES = auto()  # It records that a statement no longer holds.
     NEW_AGE = auto()  # What it moves ages from that day.
+    STACKED = auto()  # Several on one file are undone newest first, or their text would change places.
     OPTIONAL_EDIT = auto()  # It may change no file, as when a person keeps what was there.
 
 
@@ -82,7 +83,14 @@ class Op(StrEnum):
     ASSIGN = _Row("assign", "human", 3, "repairs", "give it an owner", T.ON_FACT)
     REPOINT = _Row("repoint", "review", 3, "repairs", "cite the new path", T.EARLY | T.ON_FACT)
     CORRECT = _Row("correct", "review", 3, "rewords", "put the stale words right, and archive the old text")
-    SPILL = _Row("spill", "review", 2, "moves", "move detail to a linked file", T.SERIAL | T.SAME_PHASE)
+    SPILL = _Row(
+        "spill",
+        "review",
+        2,
+        "moves",
+        "move what is cut off to a linked file",
+        T.SERIAL | T.SAME_PHASE | T.STACKED,
+    )
     REFRESH = _Row("refresh", "review", 3, "repairs", "confirm that it still holds", T.ON_FACT | T.CONFIRMS)
     MAKE_CORE = _Row("make-core", "human", 2, "repairs", "make it a core fact", T.SAME_PHASE)
     RAISE = _Row("raise", "auto", 2, "adds", "open a thread", T.SERIAL)

@@ -170,6 +170,8 @@ class Activity(Record):
     critique: list[Remark] = []
     listed: list[Listed] | None = None
     """For `status`, which runs no rule. Absent while it stays the same."""
+    work_tree: str | None = None
+    """In the private store, which all work trees share: the one that `facts` and `listed` describe."""
 
 
 class Decision(Record):
@@ -259,6 +261,8 @@ class Patch(_Stored):
     eol: Annotated[str, Field(pattern=r"^(?:\n|\r\n?)$")] = "\n"
     open_end: bool = False
     created: bool = False
+    code_page: Annotated[str, AfterValidator(known_encoding)] | None = None
+    """What a file that is not Unicode was read as. The same bytes come back, however it is read then."""
     deleted_as: (
         tuple[Annotated[str, AfterValidator(known_encoding)], Annotated[str, AfterValidator(_hex)]] | None
     ) = None
@@ -268,6 +272,15 @@ class Patch(_Stored):
 class Change(Record):
     run: _RunId
     patches: list[Patch] = Field(default_factory=list)
+    work_tree: str | None = None
+    """In the private store, which all work trees share: the one whose files were changed."""
+
+
+class Unarchived(Record):
+    """What a branch has taken back out of one file of the archive. The default branch removes it there."""
+
+    file: Annotated[str, Field(pattern=r"^(?:INDEX|\d{4}-Q\d)\.md$")]
+    removed: list[str]
 
 
 R = TypeVar("R", bound=Record)

@@ -43,7 +43,8 @@ def _location(project: Project, place: PlaceLine) -> dict[str, object]:
 
 
 def _message(text: str) -> dict[str, str]:
-    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text)}
+    """In a SARIF message, brackets make a link and braces a placeholder."""
+    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")}
 
 
 def _results(project: Project, finding: FindingLine, copies: Counter[str]) -> Iterator[dict[str, object]]:

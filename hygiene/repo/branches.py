@@ -2,21 +2,36 @@
 
 from typing import NamedTuple
 
+from hygiene.errors import ApplyError
 from hygiene.repo.git import GitView
 
 _USUAL_DEFAULTS = ("main", "master", "trunk")
 _PLACES = ("refs/heads/", "refs/remotes/origin/")
-_IN_PROGRESS = {
-    "MERGE_HEAD": "merge",
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
+_BY_REF = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
+# No ref stands for these, so git is asked where it keeps their state.
+_BY_STATE = {"rebase-merge": "rebase", "rebase-apply": "rebase", "SQUASH_MSG": "squash merge"}
 
 
 def unfinished_operation(git: GitView) -> str:
-    return next((name for marker, name in _IN_PROGRESS.items() if (git.git_dir / marker).exists()), "")
+    refs = git.ask("cat-file", "--batch-check", stdin="\n".join(_BY_REF), about="").splitlines()
+    for name, answer in zip(_BY_REF.values(), refs, strict=False):
+        if not answer.endswith(" missing"):
+            return name
+    questions = (word for state in _BY_STATE for word in ("--git-path", state))
+    places = git.ask("rev-parse", *questions).splitlines()
+    found = (
+        name for name, place in zip(_BY_STATE.values(), places, strict=False) if (git.root / place).exists()
+    )
+    name = next(found, "")
+    # A squash that was unstaged or stashed leaves its message behind.
+    if name == "squash merge" and git.run("diff-index", "--cached", "--quiet", "HEAD", "--").ok:
+        return ""
+    return name
+
+
+def require_no_operation(git: GitView | None) -> None:
+    if git and (operation := unfinished_operation(git)):
+        raise ApplyError(f"A git {operation} is in progress, so nothing was changed. Finish it first.")
 
 
 class Branches(NamedTuple):

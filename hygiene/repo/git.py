@@ -10,8 +10,9 @@ from functools import cached_property
 from pathlib import Path
 
 from hygiene.repo.log import CommitLog, from_seconds
-from hygiene.repo.run import Reply, run_git
+from hygiene.repo.run import Reply, require_minimum_version, run_git
 
+FILE_LIST = "the list of files"
 _OBJECT = re.compile(rb"([0-9a-f]+) (\w+) (\d+)\n")
 
 
@@ -26,12 +27,14 @@ class Authorship:
 class GitView:
     root: Path
     git_dir: Path
+    common_dir: Path
+    """All work trees of the repository share it."""
     shallow: bool
     prefix: str
     revision: str | None
     """History is read up to this, or up to the work tree."""
     signature: Mapping[str, str]
-    """Git's variables for whom to commit as, where that is not the user."""
+    """Git's variables for whom to commit as. Only the workflow's own checkout has them."""
 
     def __post_init__(self) -> None:
         self.failures: dict[str, str] = {}
@@ -45,14 +48,30 @@ class GitView:
     def discover(
         cls, root: Path, revision: str | None = None, signature: Mapping[str, str] | None = None
     ) -> "GitView | None":
-        answer = run_git(root, "rev-parse", "--absolute-git-dir", "--is-shallow-repository", "--show-prefix")
+        require_minimum_version(os.environ.get("PATH", os.defpath))
+        folders = ("--path-format=absolute", "--git-dir", "--git-common-dir")
+        answer = run_git(root, "rev-parse", *folders, "--is-shallow-repository", "--show-prefix")
         if not answer.ok:
             return None
-        git_dir, shallow, prefix = [*os.fsdecode(answer.data).split("\n"), ""][:3]
-        return cls(root, Path(git_dir), shallow == "true", prefix, revision, signature or {})
+        git_dir, common_dir, shallow, prefix = os.fsdecode(answer.data).split("\n")[:4]
+        return cls(
+            root, Path(git_dir), Path(common_dir), shallow == "true", prefix, revision, signature or {}
+        )
+
+    @property
+    def top(self) -> Path:
+        """The top of the work tree, where the project may lie in a subfolder."""
+        return (self.root / ("../" * self.prefix.count("/"))).resolve()
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> Reply:
+        """In a hook of this repository, git sees the index that is about to be committed."""
+        named = os.environ.get("GIT_INDEX_FILE")
+        index = Path(named).resolve() if named else None
+        more = {"GIT_INDEX_FILE": str(index)} if index and index.parent == self.git_dir else {}
+        return run_git(self.root, *arguments, stdin=stdin, more=more)
 
     def _asked(self, about: str, *arguments: str, stdin: str = "", fine: str = "\0") -> Reply:
-        answer = run_git(self.root, *arguments, stdin=stdin.encode("utf-8", "replace"))
+        answer = self.run(*arguments, stdin=stdin.encode("utf-8", "replace"))
         # Before the first commit there is no history to miss.
         if (
             not answer.ok
@@ -69,15 +88,20 @@ class GitView:
         return answer.text if answer.ok else ""
 
     def probe(self, *arguments: str) -> str:
-        """For a question that git answers with a failure when the answer is no."""
-        return self.ask(*arguments, about="").strip()
+        """For a question to which status 1 means no. Any other failure is noted."""
+        answer = self.run(*arguments)
+        if answer.status > 1:
+            self.failures.setdefault("the repository's refs and settings", answer.cause)
+        return answer.text.strip() if answer.ok else ""
 
     @cached_property
     def has_commits(self) -> bool:
         return bool(self.probe("rev-parse", "--verify", "--quiet", "HEAD"))
 
     def resolve(self, name: str) -> str:
-        return self.probe("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}")
+        """Returns nothing for a name that is no commit, whatever git's reason."""
+        answer = self.run("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}")
+        return answer.text.strip() if answer.ok else ""
 
     def user(self) -> tuple[str, str]:
         return self.probe("config", "user.name"), self.probe("config", "user.email")
@@ -113,15 +137,42 @@ class GitView:
         return text.split("\0")
 
     @cached_property
-    def files(self) -> list[str]:
-        """Tracked files, and in a work tree also the new ones that are not ignored."""
+    def _tags(self) -> dict[str, str]:
+        """Each file that is not ignored, with its letter in `git ls-files -v`."""
         if self.revision:
-            answer = self.ask("ls-tree", "-r", "-z", "--name-only", self.revision)
-        else:
-            answer = self.ask(
-                "ls-files", "-z", "--cached", "--others", "--exclude-standard", about="the list of files"
-            )
-        return sorted(set(filter(None, answer.split("\0"))))
+            names = self.ask("ls-tree", "-r", "-z", "--name-only", self.revision).split("\0")
+            return dict.fromkeys(filter(None, names), "H")
+        which = ("--cached", "--others", "--exclude-standard")
+        rows = self.ask("ls-files", "-v", "-z", *which, about=FILE_LIST).split("\0")
+        return {row[2:]: row[0] for row in rows if row}
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The tracked files."""
+        return sorted(path for path, tag in self._tags.items() if tag != "?")
+
+    @cached_property
+    def untracked(self) -> set[str]:
+        """The files that git neither tracks nor ignores."""
+        return {path for path, tag in self._tags.items() if tag == "?"}
+
+    def publishes(self, path: str) -> bool:
+        """True if a commit would hold the file's text as it stands in the work tree.
+
+        `--assume-unchanged` and `--skip-worktree` are how people keep their own values in a tracked file.
+        """
+        return self._tags.get(path) in ("H", "M")
+
+    @cached_property
+    def not_checked_out(self) -> set[str]:
+        """The files and folders that a sparse checkout leaves out."""
+        skipped = (path for path, tag in self._tags.items() if tag in "Ss")
+        files = (path.split("/") for path in skipped if not os.path.lexists(self.root / path))
+        return {"/".join(parts[:n]) for parts in files for n in range(1, len(parts) + 1)}
+
+    def has_word(self, word: str) -> bool:
+        """True if a tracked file holds it, in any case."""
+        return self.run("grep", "--cached", "-q", "-i", "-F", "-f", "-", stdin=word.encode()).ok
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         asked = list(paths)
@@ -171,7 +222,7 @@ class GitView:
         if path not in self._blames:
             revision = [self.revision] if self.revision else []
             rest = ("-w", "--line-porcelain", "--no-textconv", *revision, "--", path)
-            answer = run_git(self.root, "blame", *rest)
+            answer = self.run("blame", *rest)
             if not answer.ok and "no such path" not in answer.cause:
                 # The file that `blame.ignoreRevsFile` names may be missing or broken.
                 answer = self._asked(
@@ -197,8 +248,8 @@ class NoHistory(GitView):
     """Stands in where there is no repository: it has these files, and knows nothing else."""
 
     def __init__(self, root: Path, files: Iterable[str]) -> None:
-        super().__init__(root, root, True, "", None, {})
-        self.files, self.has_commits = sorted(files), False
+        super().__init__(root, root, root, True, "", None, {})
+        self._tags, self.has_commits = dict.fromkeys(files, "H"), False
 
     def ask(self, *arguments: str, stdin: str = "", about: str = "") -> str:
         return ""

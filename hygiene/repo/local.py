@@ -1,4 +1,4 @@
-"""`.hygiene/local/` holds what this machine wrote. Whatever came with a clone is a stranger's."""
+"""Where Claude Code keeps a project's auto memory, and which such folders the user has opted in."""
 
 import json
 import os
@@ -7,33 +7,11 @@ from pathlib import Path
 
 from hygiene.errors import InputError
 from hygiene.repo.git import GitView
-from hygiene.repo.locations import LOCAL, OPTED_IN_FOLDERS, RECORDS, is_local
-from hygiene.repo.run import run_git
+from hygiene.repo.locations import OPTED_IN_FOLDERS
 from hygiene.repo.source import WorkTree
 
-IGNORE_FILE = LOCAL + ".gitignore"
-_FOLDER = LOCAL.rstrip("/")
 _LOCAL_SETTINGS = ".claude/settings.local.json"
 _LONGEST_SLUG = 200
-
-
-def why_untrusted(root: Path, git: GitView | None) -> str:
-    """The cause and the remedy. Empty where the folder can be used."""
-    if WorkTree(root).real(_FOLDER) is None:
-        return f"{_FOLDER} is behind a link, which leads out of the project or to its other files. Remove the link."
-    if not git:
-        return ""
-    listed = run_git(root, "ls-files", "-z", "--", f":(icase){RECORDS.rstrip('/')}")
-    if not listed.ok:
-        return f"git cannot list its files ({listed.cause}). See what `git status` says."
-    # Our ignore file is checked before every write, so it does no harm in git.
-    names = (name for name in listed.text.split("\0") if name != IGNORE_FILE)
-    if tracked := next((name for name in names if is_local(name) or f"{name}/".lower() == RECORDS), ""):
-        return (
-            f"git tracks {tracked}, so {_FOLDER} may be someone else's. "
-            f"Run `git rm -rf {_FOLDER}`, with `--cached` if the files are your own."
-        )
-    return ""
 
 
 def claude_slug(path: str) -> str:
@@ -60,10 +38,10 @@ def claude_memory_folder(root: Path, git: GitView | None) -> Path:
     for settings in (*([root / _LOCAL_SETTINGS] if is_own else []), home / "settings.json"):
         if moved := _moved_memory(settings):
             return moved
-    common = git.probe("rev-parse", "--path-format=absolute", "--git-common-dir") if git else ""
     # Worktrees share the main one's folder. A submodule has its own.
-    own_top = git.probe("rev-parse", "--show-toplevel") if git else ""
-    top = Path(common).parent if common.endswith("/.git") else Path(own_top or root)
+    top = git.top if git else root
+    if git and git.common_dir.name == ".git":
+        top = git.common_dir.parent
     name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME") or claude_slug(str(top))
     # A long name is cut, and ends in a hash.
     if len(name) > _LONGEST_SLUG and len(cut := list(home.glob(f"projects/{name[:_LONGEST_SLUG]}-*"))) == 1:
@@ -85,21 +63,23 @@ def opt_in_record(folders: list[str]) -> bytes:
     ).encode()
 
 
-def opted_in_folders(root: Path, git: GitView | None) -> tuple[list[str], list[str]]:
+def opted_in_folders(tree: WorkTree, git: GitView | None) -> tuple[list[str], list[str]]:
     """The folders outside the project that were opted in on this machine, and those named by someone else."""
-    if (data := WorkTree(root).read(OPTED_IN_FOLDERS)) is None:
+    if (data := tree.read(OPTED_IN_FOLDERS)) is None:
         return [], []
     try:
         record = json.loads(data)
         folders, inodes = [str(folder) for folder in record["folders"]], dict(record.get("inodes", {}))
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(
-            f"{OPTED_IN_FOLDERS}: unreadable. Delete it and run `init --claude-memory`."
+            f"{tree.shown(OPTED_IN_FOLDERS)}: unreadable. Delete it and run `init --claude-memory`."
         ) from None
+    if tree.store.is_trusted:
+        return folders, []
     doubted = [name for name in folders if inodes.get(name, "unknown") != _inode(name)]
     if doubted and not inodes:
         # The first release kept no inodes. Its file counts in a clone that has never had it from git.
-        log = run_git(root, "log", "--all", "-1", "--format=%H", "--", OPTED_IN_FOLDERS)
-        usual = claude_memory_folder(root, git).resolve().as_posix()
-        doubted = [] if log.ok and not log.data else [name for name in doubted if name != usual]
+        log = git.run("log", "--all", "-1", "--format=%H", "--", OPTED_IN_FOLDERS) if git else None
+        usual = claude_memory_folder(tree.root, git).resolve().as_posix()
+        doubted = [] if log and log.ok and not log.data else [name for name in doubted if name != usual]
     return [name for name in folders if name not in doubted], doubted

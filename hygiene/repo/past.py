@@ -1,7 +1,5 @@
 """What git knows of cited paths, commits and pull requests. Questions are gathered, and asked together."""
 
-import posixpath
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -77,13 +75,6 @@ class Past:
         commits = self.git.log.by_path().get(path) if self.git.shallow else None
         return bool(commits and commits[-1].committed > since)
 
-    @cached_property
-    def not_checked_out(self) -> set[str]:
-        """The files and folders that a sparse checkout leaves out."""
-        listed = [] if self.git.revision else self.git.ask("ls-files", "-t", "-z").split("\0")
-        files = (line[2:].split("/") for line in listed if line.startswith("S "))
-        return {"/".join(parts[:n]) for parts in files for n in range(1, len(parts) + 1)}
-
     def _deleted_in(self, path: str) -> Commit | None:
         last = self.git.log.last_touching(path)
         return last if last and last.letter(path) in ("D", "") else None
@@ -109,7 +100,8 @@ class Past:
                 break
             self.look_up_renames([path])
             commit = self._deleted_in(path)
-            path = _renamed_to(path, self._renames[commit.sha] if commit else {}) or self._moved_lately(path)
+            committed = _renamed_to(path, self._renames[commit.sha] if commit else {})
+            path = committed or _renamed_to(path, self.git.staged_renames)
             if path and self.exists(path):
                 return Fate(first, path)
         return Fate(first)
@@ -120,21 +112,6 @@ class Past:
         return any(
             old.startswith(folder + "/") for old in self._renames.get(commit.sha if commit else "", ())
         )
-
-    def _moved_lately(self, path: str) -> str:
-        """A move that is not committed yet. Unstaged, git sees only a new file of the same name."""
-        if self.git.revision:
-            return ""
-        namesakes = [] if self._deleted_in(path) else self._new_files.get(posixpath.basename(path), [])
-        return _renamed_to(path, self.git.staged_renames) or (namesakes[0] if len(namesakes) == 1 else "")
-
-    @cached_property
-    def _new_files(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for path in self.git.files:
-            if path not in self.git.log.by_path():
-                by_name[posixpath.basename(path)].append(path)
-        return by_name
 
 
 def _renamed_to(path: str, renames: dict[str, str]) -> str:

@@ -13,8 +13,7 @@ from typing import Literal
 from hygiene.errors import ApplyError, InputError
 from hygiene.repo.git import GitView
 from hygiene.repo.locations import RECORDS, in_git_folder, is_local
-from hygiene.repo.private import registered_folder
-from hygiene.repo.run import run_git
+from hygiene.repo.private import PrivateStore
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_RECORDS_BYTES = 256 * 2**20
@@ -38,6 +37,9 @@ def _may_lead_to(path: str, real: str) -> bool:
 
 
 class Source(ABC):
+    work_tree = ""
+    """Git's name for a linked work tree."""
+
     @abstractmethod
     def real(self, path: str) -> str | None:
         """The path with links followed, or None where it leads to what we may not read or write."""
@@ -51,6 +53,10 @@ class Source(ABC):
     @abstractmethod
     def names(self, folder: str) -> list[str]:
         """What a folder holds directly, sorted."""
+
+    def shown(self, path: str) -> str:
+        """The name by which a user can open the file."""
+        return path
 
     def walk(self, folder: str = "") -> Iterator[str]:
         """Every file below a folder. Links to folders are not followed."""
@@ -73,27 +79,31 @@ class WorkTree(Source):
     """Every read, write and deletion gets its path from `real`.
 
     `external` folders lie outside the root and were opted in; their files have absolute paths.
-    In a private project, `.hygiene` stands for the folder `apart`.
     """
 
-    def __init__(self, root: Path, external: Sequence[str] = (), *, with_local: bool = True) -> None:
-        self.root, self.external, self.with_local = root, tuple(external), with_local
+    def __init__(self, root: Path, store: PrivateStore | None = None) -> None:
+        self.root = root
+        self.external: Sequence[str] = ()
         self._inside = root.as_posix().rstrip("/") + "/"
         self._folders: dict[str, str] = {}
-        self.apart = registered_folder(root)
+        self.use(store or PrivateStore.at(Path(os.devnull)))
         self.looked_at: set[str] = set()
         self.opened: set[str] = set()
         """With `looked_at`, all that an answer can have depended on."""
 
-    def _is_apart(self, path: str) -> bool:
-        return self.apart is not None and f"{path}/".startswith(RECORDS)
+    def use(self, store: PrivateStore) -> None:
+        self.store, self.is_private_project = store, store.is_private_project
+        self.work_tree = store.work_tree
+
+    def _in_store(self, path: str) -> Path | None:
+        return self.store.place_of(path, is_private_project=self.is_private_project)
 
     def on_disk(self, path: str) -> str:
-        return (
-            f"{self.apart}/{path[len(RECORDS) :]}"
-            if self._is_apart(path)
-            else posixpath.join(self._inside, path)
-        )
+        place = self._in_store(path)
+        return place.as_posix() if place else posixpath.join(self._inside, path)
+
+    def shown(self, path: str) -> str:
+        return self.on_disk(path).removeprefix(self._inside)
 
     def _resolved(self, path: str) -> str:
         folder, name = posixpath.split(path)
@@ -105,9 +115,10 @@ class WorkTree(Source):
         return full.replace(os.sep, "/")
 
     def real(self, path: str) -> str | None:
-        if self._is_apart(path):
-            return path if posixpath.normpath(path) == path else None
         try:
+            if place := self._in_store(path):
+                has_no_link = os.path.realpath(place) == str(place)
+                return path if has_no_link and posixpath.normpath(path) == path else None
             full = self._resolved(path)
         except (OSError, ValueError):
             return None
@@ -128,8 +139,6 @@ class WorkTree(Source):
         self.looked_at.add(path)
         if (real := self.real(path)) is None:
             return "outside"
-        if not self.with_local and is_local(real):
-            return "missing"
         try:
             mode = os.stat(self.on_disk(real)).st_mode  # noqa: PTH116
         except ValueError:  # A NUL, which no name can hold.
@@ -172,7 +181,7 @@ class CommitTree(Source):
     @cached_property
     def _files(self) -> dict[str, tuple[str, str]]:
         """The mode and the object of each. What a commit holds of `.hygiene/local` is not ours."""
-        listed = run_git(self.git.root, "ls-tree", "-r", "-z", self.commit)
+        listed = self.git.run("ls-tree", "-r", "-z", self.commit)
         if not listed.ok:
             raise self._unreadable("the files")
         rows = ((row.partition("\t")[2], row.split(None, 3)) for row in listed.text.split("\0") if row)

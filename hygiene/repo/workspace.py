@@ -1,7 +1,7 @@
 """The files as a plan sees them: the source, with the planned documents laid over it."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from hygiene.errors import InputError
@@ -9,6 +9,8 @@ from hygiene.repo.git import GitView
 from hygiene.repo.locations import LOCAL
 from hygiene.repo.source import FORBIDDEN, Source
 from hygiene.text.document import Document
+
+MAX_FILE_LINES = 500_000
 
 
 def _private_by_name(path: str) -> bool:
@@ -29,6 +31,14 @@ class Workspace:
     encoding: str = ""
     all_private: bool = False
     """There is a repository that git cannot read, so any file may be an ignored one."""
+    is_for_git: Callable[[str], bool] = lambda _: True
+    """Says which files count as shared though git does not track them yet."""
+
+    def _is_untracked(self, path: str) -> bool:
+        """Before the first commit, no file has been left out on purpose."""
+        if not self.git or self.is_for_git(path):
+            return False
+        return not self.git.publishes(path) and self.git.has_commits
 
     def _real(self, path: str) -> str:
         if path not in self._real_paths:
@@ -47,7 +57,10 @@ class Workspace:
         to_ask = [path for path in unread if not _private_by_name(path)]
         ignored = self.git.ignored(to_ask) if self.git and not self.git.revision else set()
         for path, data in unread.items():
+            if data and data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n") > MAX_FILE_LINES:
+                raise InputError(f"{path}: longer than the limit of {MAX_FILE_LINES:,} lines. Split it.")
             private = self.all_private or path in ignored or _private_by_name(path)
+            private = private or (data is not None and self._is_untracked(path))
             missing = Document(path, exists=False, private=private)
             self.originals[path] = (
                 missing if data is None else Document.decode(path, data, private, self.encoding)

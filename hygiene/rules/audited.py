@@ -12,7 +12,7 @@ from hygiene.text.words import digest, excerpt
 
 FOUND_FALSE = Code(
     "found-false", "A reader has found a statement wrong or obsolete, and its proof stands.",
-    Cost("trust", 2, 12, "decide it with `hygiene proposals`"), by_time=True, revised=2,
+    Cost("trust", 2, 12, "decide it with `hygiene proposals`"), by_time=True, revised=2, guards=("false",),
 )  # fmt: skip
 
 

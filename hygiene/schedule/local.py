@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,12 +15,21 @@ from hygiene.project import Project
 from hygiene.repo.locations import LOCAL
 from hygiene.schedule.templates import Schedule, render
 from hygiene.text.patterns import regex
+from hygiene.text.secrets import find_secrets
 from hygiene.text.words import digest, printable
 
 # They hold this machine's paths, so they stay out of git.
 FOLDER = LOCAL + "schedules/"
 _AGENTS = {"claude": "Claude Code", "grok": "Grok", "codex": "Codex", "cursor": "Cursor"}
 _WITH_LOOP = ("claude", "grok")
+_SETTING = regex(
+    r"HYGIENE_\w+|XDG_(?:CONFIG|STATE)_HOME|CLAUDE_CONFIG_DIR|CLAUDE_CODE_PROJECT_DIR_NAME|GNUPGHOME|SSL_CERT_(?:FILE|DIR)"
+    r"|GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|SSH(?:_COMMAND)?|SSL_CA\w+|(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL))"
+    r"|(?i:(?:https?|all|no)_proxy)"
+)
+_LOGIN_IN_A_URL = regex(r"://[^/\s]*@|^[^/\s]*:[^/\s]*@")
+# Debian's cron refuses a longer command.
+_LONGEST_CRON_COMMAND = 990
 _UNWRITABLE = regex(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -32,14 +40,28 @@ def _name(project: Project) -> str:
     return "-".join(filter(None, ["memory-hygiene", slug(project.root.name), digest(str(project.root))[:6]]))
 
 
+def _is_secret(name: str, value: str) -> bool:
+    return name.endswith(("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")) or bool(
+        _LOGIN_IN_A_URL.search(value) or find_secrets(f"{name}={value}")
+    )
+
+
+def _settings() -> dict[str, str]:
+    return {name: value for name, value in sorted(os.environ.items()) if value and _SETTING.fullmatch(name)}
+
+
+def secrets_left_out() -> list[str]:
+    return [name for name, value in _settings().items() if _is_secret(name, value)]
+
+
 def _environment() -> dict[str, str]:
-    """A scheduler starts with next to none, and must still find git and this copy of the product."""
-    git = shutil.which("git")
-    folders = [str(Path(git).absolute().parent)] if git else []
+    """A scheduler starts with next to none, and must still find git's hooks, filters and helpers."""
+    # A relative folder would be looked for wherever the scheduler happens to start.
+    folders = [
+        folder for folder in os.get_exec_path() if Path(folder).is_absolute() and Path(folder).is_dir()
+    ]
     environment = {"PATH": ":".join(dict.fromkeys([*folders, "/usr/bin", "/bin"]))}
-    environment |= {
-        name: os.environ[name] for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME") if os.environ.get(name)
-    }
+    environment |= {name: value for name, value in _settings().items() if not _is_secret(name, value)}
     home = INSTALLED_IN
     if any(
         Path(entry).resolve() == home for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry
@@ -48,18 +70,20 @@ def _environment() -> dict[str, str]:
     return environment
 
 
-def _files(project: Project, flags: Sequence[str], **templates: str) -> dict[str, str]:
-    """`templates` names a template for each file suffix."""
+def _files(
+    project: Project, flags: Sequence[str], script: Sequence[str] = (), **templates: str
+) -> dict[str, str]:
+    """`templates` names a template for each file suffix. A `script` stands for the command and its environment."""
     # -P keeps a folder named `hygiene` in the scheduler's working directory from being imported.
     command = [sys.executable, "-P", "-m", "hygiene", "run", "--due", "--quiet"]
     command += ["--all-private"] if project.locations.is_private else [*flags, "--root", str(project.root)]
-    if odd := next((word for word in command if _UNWRITABLE.search(word)), None):
+    if odd := next((word for word in (*command, *_environment().values()) if _UNWRITABLE.search(word)), None):
         raise InputError(f"{odd!a}: a schedule cannot hold a path with this character. Rename the folder.")
     name = _name(project)
     values = {
         "name": name,
-        "command": command,
-        "environment": _environment(),
+        "command": script or command,
+        "environment": {} if script else _environment(),
         "minute": next_firing(project.policy.schedule.light, project.now, project.policy.zone)
         .astimezone()
         .minute,
@@ -74,13 +98,20 @@ def _quoted(project: Project, files: dict[str, str]) -> str:
 
 def cron(project: Project, flags: Sequence[str]) -> Schedule:
     files = _files(project, flags, cron="cron/crontab")
+    line = dict(files)
+    if len(next(iter(files.values())).encode()) > _LONGEST_CRON_COMMAND:
+        script = _files(project, flags, sh="cron/script")
+        line = _files(
+            project, flags, ["/bin/sh", *map(project.writable_tree().on_disk, script)], cron="cron/crontab"
+        )
+        files = line | script
     # The line ends in its name, so installing twice replaces it.
     others = f"crontab -l 2>/dev/null | grep -vF {_name(project)}"
     note = (
         "It prints, and so cron mails, only a failure, a drop in the score, a pass that stands by, "
         "and the verdict on week one."
     )
-    return Schedule(files, f"({others}; cat {_quoted(project, files)}) | crontab -", [note])
+    return Schedule(files, f"({others}; cat {_quoted(project, line)}) | crontab -", [note])
 
 
 def systemd(project: Project, flags: Sequence[str]) -> Schedule:

@@ -33,6 +33,7 @@ def render(template: str, **values: object) -> str:
     environment = templates("schedules", variable_start_string="<<", variable_end_string=">>")
     environment.filters |= {
         "cron": _for_cron,
+        "shell": shlex.quote,
         "systemd": _for_systemd,
         "xml": escape,
         "yaml": lambda text: json.dumps(text, ensure_ascii=False),

@@ -2,27 +2,39 @@
 
 import posixpath
 
+from hygiene.history.branch_records import lines_by_file
+from hygiene.layouts.branch_archive import BRANCH_FILE
 from hygiene.model.records import Change, Patch, read_records
 from hygiene.project import Project
 from hygiene.repo.git import GitView
 from hygiene.repo.locations import RECORDS, is_local
-from hygiene.store.snapshot import commit_files
+from hygiene.repo.writing import commit_files
+from hygiene.store.unpushed import remember_commit
 
 SUBJECT = "Memory hygiene:"
 
 
-def _records(project: Project) -> list[str]:
-    names = project.source.names(RECORDS.rstrip("/"))
-    return [RECORDS + name for name in names if name.endswith(".jsonl") or name == ".gitattributes"]
+def _files_in(project: Project, git: GitView, folder: str) -> set[str]:
+    """With those that an earlier command has deleted."""
+    tracked = (path for path in git.files if posixpath.dirname(path) == folder)
+    return {*tracked, *(f"{folder}/{name}" for name in project.source.names(folder))}
 
 
-def _uncommitted_patches(project: Project, git: GitView) -> list[Patch]:
+def _change_lines(path: str, data: bytes | None) -> list[bytes]:
+    if path.startswith(RECORDS + "changes-"):
+        return (data or b"").splitlines()
+    files = lines_by_file(data or b"")
+    return [line for name, lines in files.items() if name.startswith("changes-") for line in lines]
+
+
+def _uncommitted_patches(project: Project, git: GitView, records: set[str]) -> list[Patch]:
     """Of every shared change whose record is not committed yet, whichever command made it."""
-    paths = [path for path in _records(project) if path.startswith(RECORDS + "changes-")]
+    paths = sorted(path for path in records if path.startswith((RECORDS + "changes-", RECORDS + "branch-")))
+    committed = zip(paths, git.blobs([f"HEAD:./{path}" for path in paths]), strict=True)
+    known = {line for path, data in committed for line in _change_lines(path, data)}
     patches = []
-    for path, committed in zip(paths, git.blobs([f"HEAD:./{path}" for path in paths]), strict=True):
-        known = set((committed or b"").splitlines())
-        lines = [line for line in (project.source.read(path) or b"").splitlines() if line not in known]
+    for path in paths:
+        lines = [line for line in _change_lines(path, project.source.read(path)) if line not in known]
         changes = read_records(Change, path, b"\n".join(lines), [])
         patches += [patch for change in changes for patch in change.patches]
     return [patch for patch in patches if project.may_be_named(patch.file, private=False)]
@@ -46,10 +58,18 @@ def commit_whole(project: Project, wrote: list[str], message: str) -> tuple[bool
         return False, "Not committed: this folder is in no git repository."
     if project.locations.is_private:
         return False, "Not committed: this project is private, so its archive cannot go into the commit."
-    patches, archive = _uncommitted_patches(project, git), project.locations.archive(False) + "/"
+    archive, in_records = project.locations.archive(False) + "/", _files_in(project, git, RECORDS.rstrip("/"))
+    records = {path for path in in_records if path.endswith((".jsonl", "/.gitattributes"))}
+    patches = _uncommitted_patches(project, git, records)
     edited = {patch.file for patch in patches}
-    attributes = (f"{posixpath.dirname(path)}/.gitattributes" for path in edited if path.startswith(archive))
-    candidates = {*wrote, *edited, *_records(project), *filter(project.workspace.exists, attributes)}
+    for path in _files_in(project, git, archive.rstrip("/")):
+        if BRANCH_FILE.fullmatch(posixpath.basename(path)):
+            # Its deletion goes with the file that it was folded into.
+            edited |= {path, f"{path.rsplit('.', 2)[0]}.md"}
+    attributes = [archive + ".gitattributes"] if any(path.startswith(archive) for path in edited) else []
+    # An edit to a file that the user keeps out of git does not put it there.
+    shared = (path for path in wrote if git.publishes(path) or path not in project.private_files)
+    candidates = {*shared, *edited, *records, *attributes}
     paths = sorted(p for p in candidates if not is_local(p) and project.source.real(p) == p and p[0] != "/")
     ignored = git.ignored(paths)
     # A rule such as `*.jsonl` was not meant for us. One for all of `.hygiene/` was, until a removal needs it.
@@ -69,4 +89,8 @@ def commit_whole(project: Project, wrote: list[str], message: str) -> tuple[bool
     paths = [path for path in paths if path not in ignored - ours]
     if holder := _new_secret(project, git, paths):
         return False, f"Not committed: {holder} holds a suspected secret that git does not have yet."
-    return True, f"Committed as {commit_files(git, paths, message)[:7]}." if paths else ""
+    parent = git.resolve("HEAD")
+    if not paths or not (commit := commit_files(git, paths, message)):
+        return True, ""
+    remember_commit(project, git, commit, parent)
+    return True, f"Committed as {commit[:7]}."

@@ -1,18 +1,19 @@
 """Catches what an agent writes to a file that we have just replaced.
 
 Agents take no lock, and one that opened the file before our rename goes on writing to the old one.
-So the old file is kept under a hard link, and what arrives there is moved to the live file at the
-end of this command and the start of the next.
+So the old file is kept under a hard link for as long as anyone has it open, and what arrives there is
+moved to the live file at the end of this command and the start of each later one.
 """
 
+import errno
 import json
 import os
 import re
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hygiene.errors import InputError
@@ -20,41 +21,71 @@ from hygiene.repo.locations import LOCAL
 from hygiene.repo.source import WorkTree
 from hygiene.store.disk import read_or_none, write_atomically, write_synced
 from hygiene.store.merge import carry_over
-from hygiene.text.document import Document
+from hygiene.store.open_files import by_lease, may_have_a_writer
 
-_KEEP_SECONDS = 5
-
-
+# A writer that has looked the file up does not count as one until its `open` returns.
+_KEEP_SECONDS, _GRACE_SECONDS = 5, 0.02
+_WAIT_TO_START_SECONDS, _WAIT_TO_END_SECONDS = 2, 60
 _FOLDER = LOCAL + "drain"
 _PARTS = ("about.json", "known", "old", "moving")
 
 
-def _secrets(data: bytes | None) -> set[str]:
-    with suppress(InputError):
-        document = Document.decode("", data or b"", encoding="latin-1")
-        return {document.text[secret.start : secret.end] for secret in document.secrets}
-    return set()
+def _wait_until(is_done: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not is_done():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.003)
+    return True
 
 
 class Drain:
     def __init__(self, tree: WorkTree) -> None:
         self.tree, self.folder = tree, tree.locate(_FOLDER)
 
-    def watch(self, path: str, known: bytes) -> Path | None:
-        """The link, or None on a file system that has no hard links."""
-        slot = self.folder / uuid.uuid4().hex
+    @contextmanager
+    def watching(self, path: str, known: bytes) -> Iterator[Callable[[], bool]]:
+        """Replace the file inside this. It yields a test that the file is still the one that is watched."""
+        target, slot = self.tree.locate(path), self.folder / uuid.uuid4().hex
         slot.mkdir(parents=True)
         (slot / "known").write_bytes(known)
         (slot / "about.json").write_text(json.dumps({"v": 1, "path": path}))
         try:
-            os.link(self.tree.locate(path), slot / "old")
+            os.link(target, slot / "old")
         except OSError:
-            shutil.rmtree(slot)
-            return None
-        return slot / "old"
+            pass
+        else:
+            try:
+                yield lambda: target.samefile(slot / "old")
+            except Exception:
+                (slot / "old").unlink()
+                raise
+            return
+        yield from self._watching_without_a_link(target, slot)
+
+    @staticmethod
+    def _watching_without_a_link(target: Path, slot: Path) -> Iterator[Callable[[], bool]]:
+        """The old file then lasts only while we hold it, so we wait for its writers to finish."""
+        if not _wait_until(lambda: not may_have_a_writer(target), _WAIT_TO_START_SECONDS):
+            cause = "another program may have it open, and with no hard links its notes would be lost"
+            raise OSError(errno.EBUSY, cause, str(target))
+        with target.open("rb") as old:
+            # The copy keeps what has been appended so far, should we be killed before the second one.
+            (slot / "moving").touch()
+            write_atomically(slot / "old", old.read())
+            try:
+                yield lambda: os.path.samestat(target.stat(), os.fstat(old.fileno()))
+            except Exception:
+                (slot / "old").unlink()
+                raise
+            time.sleep(_GRACE_SECONDS)
+            _wait_until(lambda: not by_lease(old.fileno()), _WAIT_TO_END_SECONDS)
+            old.seek(0)
+            write_atomically(slot / "old", old.read())
+            (slot / "moving").unlink()
 
     def _slots(self) -> Iterator[tuple[Path, str]]:
-        """Each folder that `watch` made, with its file's path if the folder is whole. All else is passed over."""
+        """Each folder that `watching` made, with its file's path if the folder is whole. All else is passed over."""
         for name in filter(re.compile("[0-9a-f]{32}").fullmatch, self.tree.names(_FOLDER)):
             kinds = [self.tree.kind(f"{_FOLDER}/{name}/{part}") for part in _PARTS]
             if self.tree.kind(f"{_FOLDER}/{name}") == "folder":
@@ -66,20 +97,15 @@ class Drain:
                 yield self.folder / name, path if usable else ""
 
     def collect(self, *, discard: bool = False) -> None:
-        """With `discard`, the copies go that are idle, or that hold a secret which has left the live file."""
+        """With `discard`, the old files go that nobody can write to any more."""
         for slot, path in self._slots():
-            keep = bool(path) and self._collect(slot, path)
-            if keep and discard:
-                idle = abs(time.time() - slot.stat().st_mtime) > _KEEP_SECONDS
-                keep = not idle and not self._holds_a_removed_secret(slot, path)
-            if not keep:
+            is_idle = abs(time.time() - slot.stat().st_mtime) > _KEEP_SECONDS
+            # This is asked first, since a writer may add a last note and close at any time.
+            is_finished = discard and bool(path) and is_idle and not may_have_a_writer(slot / "old")
+            if not (path and self._collect(slot, path)) or is_finished:
                 with suppress(FileNotFoundError, IsADirectoryError):
                     (slot / "old").unlink()
                 shutil.rmtree(slot)
-
-    def _holds_a_removed_secret(self, slot: Path, path: str) -> bool:
-        held = _secrets((slot / "known").read_bytes())
-        return bool(held and held - _secrets(read_or_none(self.tree.locate(path))))
 
     def _collect(self, slot: Path, path: str) -> bool:
         live = self.tree.locate(path)

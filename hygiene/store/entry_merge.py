@@ -1,112 +1,154 @@
-"""A three-way merge of a memory file, block by block: both sides' new notes stay, and what either removed goes."""
+"""A three-way merge of a memory file by whole blocks, compared byte for byte.
+
+It settles only what is certain. A section that one side left alone is the other side's. In one that
+both changed, each may have added notes, and removed notes that the other left untouched.
+"""
 
 from collections import Counter
-from difflib import get_close_matches
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, TypeVar
 
-from hygiene.text.document import Document
-from hygiene.text.markdown import PLACEHOLDER, unformatted
+from hygiene.text.document import Document, split_lines
+from hygiene.text.markdown import PLACEHOLDER
 from hygiene.text.patterns import regex
 
-_OURS = regex(r"<!--\s+hygiene:(?:p-|auto|more|note)|^\W*Last hygiene")
+_PROPOSAL = regex(r"<!--\s+hygiene:(?:p-\w+|auto|more|note)(?:\s+approved)?\s+-->\s*\Z")
+_STAMP = regex(r"(?m)^([^\w\n]{0,6}Last hygiene[^\w\n]{1,6})(\d{4}-\d\d-\d\d|never)")
 _ID = regex(r"(?m)(?:^\s*+[-*+] |<!-- |\[)id: ?([\w./-]++)")
-_LIKENESS_OF_AN_EDIT = 0.7
+_UPKEEP = ("proposal", "placeholder")
+_LISTED = {"item", *_UPKEEP}
 
-Key = tuple[tuple[str, ...], str, int]
+K = TypeVar("K", bound=Hashable)
+
+
+class _UncertainError(Exception):
+    pass
 
 
 class _Block(NamedTuple):
-    key: Key
-    """Its headings, its words, and which copy of those it is."""
-    kind: str
-    gap: int
     text: str
+    copy: int
+    """Tells apart equal blocks of one section."""
+    kind: str
 
 
-def _blocks(document: Document) -> list[_Block]:
-    blocks, copies, end = list[_Block](), Counter[tuple[tuple[str, ...], str]](), 0
+Section = dict[_Block, str]
+"""Its blocks in order, each with the blank lines before it."""
+Sections = dict[tuple[tuple[str, ...], int], Section]
+"""By the lines of its heading and those above that, and by which section of that name it is."""
+
+
+def _sections(document: Document) -> Sections:
+    section: Section = {}
+    sections: Sections = {((), 0): section}
+    names, copies, end = Counter[tuple[str, ...]](), Counter[str](), 0
     for block in document.blocks:
-        text = document.span(block.start, block.end)
-        kind = "ours" if _OURS.search(text) else "placeholder" if PLACEHOLDER.match(text) else block.kind
-        copies[place := (tuple(h.title for h in block.headings), unformatted(text))] += 1
-        blocks.append(_Block((*place, copies[place]), kind, block.start - end, text))
+        text = "".join(document.lines[block.start : block.end])
+        if block.kind == "heading":
+            names[name := tuple(document.lines[heading.line] for heading in block.headings)] += 1
+            sections[name, names[name]] = section = {}
+            copies.clear()
+        kind = (
+            "placeholder" if PLACEHOLDER.match(text) else "proposal" if _PROPOSAL.search(text) else block.kind
+        )
+        copies[text] += 1
+        section[_Block(text, copies[text], kind)] = "".join(document.lines[end : block.start])
         end = block.end
-    return blocks
+    return sections
 
 
-def _disputed(base: list[_Block], ours: list[_Block], theirs: list[_Block]) -> bool:
-    """Both sides gave one id new words, or rewrote the same prose; or one moved a note that the other edited."""
-    was, mine, other = ({block.key: block for block in side} for side in (base, ours, theirs))
-    new = [
-        [side[key] for key in side.keys() - was.keys() - rest.keys()]
-        for side, rest in ((mine, other), (other, mine))
-    ]
-    ids = [{name for block in blocks for name in _ID.findall(block.text)} for blocks in new]
-    gone = [was[key] for key in was.keys() - mine.keys() - other.keys()]
-    prose = [
-        {b.key[0] for b in blocks if b.kind not in ("item", "ours", "placeholder", "heading")}
-        for blocks in (*new, gone)
-    ]
-    if ids[0] & ids[1] or prose[0] & prose[1] & prose[2]:
-        return True
-    notes = [[block.key[1] for block in blocks if block.kind == "item"] for blocks in new]
-    return any(
-        block.key[1] in moved and get_close_matches(block.key[1], edited, 1, _LIKENESS_OF_AN_EDIT)
-        for block in gone
-        for moved, edited in (notes, notes[::-1])
+def _additions(base: Sequence[K], side: Sequence[K], staying: set[K]) -> dict[K | None, list[K]]:
+    """What a side has added, by the nearest thing before it that both sides kept."""
+    known, present = set(base), set(side)
+    if [key for key in side if key in known] != [key for key in base if key in present]:
+        raise _UncertainError
+    added: dict[K | None, list[K]] = {}
+    anchor = None
+    for key in side:
+        if key in staying:
+            anchor = key
+        elif key not in known:
+            added.setdefault(anchor, []).append(key)
+    return added
+
+
+def _merged_order(base: Sequence[K], ours: Sequence[K], theirs: Sequence[K]) -> list[K]:
+    staying = set(base).intersection(ours, theirs)
+    mine, other = _additions(base, ours, staying), _additions(base, theirs, staying)
+    order = [*mine.get(None, ()), *other.get(None, ())]
+    for key in (key for key in base if key in staying):
+        order += [key, *mine.get(key, ()), *other.get(key, ())]
+    return list(dict.fromkeys(order))
+
+
+def _merged_section(base: Section, ours: Section, theirs: Section, eol: str) -> Section:
+    if ours == base or theirs in (base, ours):
+        return theirs if ours == base else ours
+    # A label or a paragraph may say what the notes below it mean.
+    pairs = ((base, ours), (base, theirs)) if base else ((ours, theirs),)
+    if any(block.kind not in _LISTED for one, another in pairs for block in one.keys() ^ another.keys()):
+        raise _UncertainError
+    order = _merged_order(list(base), list(ours), list(theirs))
+    if any(block.kind in ("item", "proposal") for block in order):
+        order = [block for block in order if block.kind != "placeholder"]
+    neighbours = [set(zip([None, *side], side, strict=False)) for side in (ours, theirs)]
+    merged: Section = {}
+    for before, block in zip([None, *order], order, strict=False):
+        gaps = [
+            side[block]
+            for side, pairs in zip((ours, theirs), neighbours, strict=True)
+            if (before, block) in pairs
+        ]
+        needs_no_gap = not before or {before.kind, block.kind} <= {"item", "proposal"}
+        usual = "" if needs_no_gap else eol
+        merged[block] = next((gap for gap in gaps if gap != base.get(block)), gaps[0] if gaps else usual)
+    return merged
+
+
+def _require_no_dispute(base: Sections, ours: Sections, theirs: Sections) -> None:
+    was, mine, other = (
+        {(name, block) for name, section in side.items() for block in section if block.kind not in _UPKEEP}
+        for side in (base, ours, theirs)
     )
-
-
-def _with_ticks(merged: list[_Block], theirs: list[_Block]) -> list[_Block]:
-    ticked = {block.text.replace("- [X]", "- [ ]").replace("- [x]", "- [ ]"): block for block in theirs}
-    return [
-        b._replace(text=ticked[b.text].text) if b.kind == "ours" and b.text in ticked else b for b in merged
+    only_mine, only_other = mine - was - other, other - was - mine
+    # A block that is gone from both sides may have been edited or moved by either.
+    if was - mine - other and (only_mine or only_other):
+        raise _UncertainError
+    ids = [
+        {name for _, block in added for name in _ID.findall(block.text)} for added in (only_mine, only_other)
     ]
+    if ids[0] & ids[1]:
+        raise _UncertainError
 
 
-def _place_for(block: _Block, before: list[_Block], merged: list[_Block], theirs: set[Key]) -> int:
-    """After the nearest of its predecessors that is there, and after what our side has added to that list."""
-    places = {b.key: number + 1 for number, b in enumerate(merged)}
-    place = next((places[b.key] for b in reversed(before) if b.key in places), 0)
-    while place < len(merged) and merged[place].key not in theirs:
-        if merged[place].kind == "heading" and block.kind != "heading":
-            break
-        place += 1
-    return place
+def _with_one_stamp(sides: Sequence[Document]) -> list[Document]:
+    """Where both sides made a pass, the later date counts for all three."""
+    stamps = [_STAMP.search(side.text) for side in sides]
+    dates = [stamp[2] for stamp in stamps if stamp]
+    if len(set(dates)) < 3:
+        return list(sides)
+    latest = max(date for date in dates[1:] if date != "never")
+    return [side.with_lines([_STAMP.sub(rf"\g<1>{latest}", line) for line in side.lines]) for side in sides]
 
 
-def _without_spare_placeholders(blocks: list[_Block]) -> list[_Block]:
-    filled = {b.key[0][:n] for b in blocks if b.kind in ("item", "ours") for n in range(1, len(b.key[0]) + 1)}
-    return [b for b in blocks if b.kind != "placeholder" or b.key[0] not in filled]
-
-
-def merged_text(base: Document, ours: Document, theirs: Document) -> str | None:
-    """None where only a person can settle it."""
-    was, mine, other = map(_blocks, (base, ours, theirs))
-    if _disputed(was, mine, other):
+def merged_by_entry(base: Document, ours: Document, theirs: Document) -> Document | None:
+    """Returns None where it is not certain."""
+    was, mine, other = map(_sections, _with_one_stamp([base, ours, theirs]))
+    try:
+        _require_no_dispute(was, mine, other)
+        # A section that one side removed or renamed must be untouched on the other.
+        for side, rest in ((mine, other), (other, mine)):
+            if any(name in rest and rest[name] != was[name] for name in was.keys() - side.keys()):
+                raise _UncertainError
+        merged = {
+            name: _merged_section(was.get(name, {}), mine.get(name, {}), other.get(name, {}), ours.eol)
+            for name in _merged_order(list(was), list(mine), list(other))
+        }
+    except _UncertainError:
         return None
-    old, kept, wanted = ({block.key for block in side} for side in (was, mine, other))
-    # The stamp and the proposals come from one side, with the ticks of both, and the next pass writes them anew.
-    listed = [[block.key for block in side if block.kind == "ours"] for side in (was, mine)]
-    if listed[0] != listed[1]:
-        mine = _with_ticks(mine, [block for block in other if block.key not in old])
-        other = [block for block in other if block.kind != "ours"]
-        wanted |= set(listed[1])
-    # A heading stays for what the other side has put under it.
-    needed = {b.key[0][:n] for b in (*mine, *other) if b.key not in old for n in range(1, len(b.key[0]) + 1)}
-    needed_headings = {b.key for b in (*mine, *other) if b.kind == "heading" and b.key[0] in needed}
-    merged = [
-        block for block in mine if block.key in wanted or block.key in needed_headings or block.key not in old
-    ]
-    for number, block in enumerate(other):
-        if block.key not in kept and (block.key not in old or block.key in needed_headings):
-            merged.insert(_place_for(block, other[:number], merged, wanted), block)
-    neighbours = {(a.key, b.key) for side in (mine, other) for a, b in pairwise(side)}
-    lines, last = [], None
-    for block in _without_spare_placeholders(merged):
-        is_list = last is not None and {last.kind, block.kind} <= {"item", "ours"}
-        gap = block.gap if not last or (last.key, block.key) in neighbours else int(not is_list)
-        lines += [*[""] * gap, block.text]
-        last = block
-    return "\n".join(lines)
+    text = "".join(gap + block.text for section in merged.values() for block, gap in section.items())
+    ends = [side.lines[side.blocks[-1].end :] if side.blocks else side.lines for side in (base, ours, theirs)]
+    document = ours.with_lines([*split_lines(text), *(ends[2] if ends[1] == ends[0] else ends[1])])
+    # Blocks that now stand side by side may read as one, or under another heading.
+    as_read = [(name[0], list(section)) for name, section in _sections(document).items()]
+    return document if as_read == [(name[0], list(section)) for name, section in merged.items()] else None

@@ -1,17 +1,20 @@
 """One writer a project. The system holds the lock, so it dies with its process."""
 
+import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from hygiene.errors import ApplyError
-from hygiene.repo.local import IGNORE_FILE
+from hygiene.project import Project
+from hygiene.repo.earlier_store import earlier_store
 from hygiene.repo.locations import LOCAL
-from hygiene.repo.source import WorkTree
-from hygiene.store.disk import write_atomically
+from hygiene.repo.private import REGISTRATION, PrivateStore, registry_folder
+from hygiene.store.disk import read_or_none, write_atomically
+from hygiene.store.migration import migrate
 
 
 @contextmanager
@@ -25,12 +28,43 @@ def holding(paths: Sequence[Path], wait_seconds: float) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def project_lock(tree: WorkTree, wait_seconds: float) -> Iterator[None]:
-    ignore, lock = tree.locate(IGNORE_FILE), tree.locate(LOCAL + "lock")
-    if tree.read(IGNORE_FILE) != b"*\n":
+def _create(store: PrivateStore) -> None:
+    for folder in (store.shared, store.own):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        with suppress(OSError):  # Some file systems have no modes.
+            folder.chmod(0o700)
+    # A repository may yet be made around a store that lies beside the memory.
+    if not store.is_trusted and read_or_none(ignore := store.shared / ".gitignore") != b"*\n":
         write_atomically(ignore, b"*\n")
+
+
+def register(root: Path) -> None:
+    """Lists a private project for `--all-private`, under the path that it has now."""
+    folder = registry_folder(root)
+    if not (folder / REGISTRATION).exists():
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        write_atomically(folder / REGISTRATION, os.fsencode(root))
+
+
+@contextmanager
+def project_lock(project: Project, wait_seconds: float) -> Iterator[bool]:
+    """Yields True if the private files have moved since the project was opened."""
+    tree, store = project.writable_tree(), PrivateStore.of(project.root, project.git)
+    has_moved = tree.store != store
+    tree.use(store)
+    lock, _ = tree.locate(LOCAL + "lock"), tree.locate(LOCAL + ".gitignore")
+    _create(store)
     with holding([lock], wait_seconds):
-        for litter in (*lock.parent.glob("tmp-*"), *lock.parent.glob("snapshots-*")):
+        # A linked work tree may have files in both of the earlier places.
+        for _attempt in range(2):
+            if earlier := earlier_store(project.root, project.git, store):
+                # The earlier release may be running still.
+                with holding([earlier.shared / "lock"], wait_seconds):
+                    migrate(project.root, project.git, earlier, store)
+        tree.use(store)
+        if tree.is_private_project and not store.work_tree:
+            with suppress(OSError):  # A home that is read-only stops no command.
+                register(project.root)
+        for litter in (*store.shared.glob("tmp-*"), *store.shared.glob("snapshots-*")):
             shutil.rmtree(litter, ignore_errors=True)  # It follows no link.
-        yield
+        yield has_moved

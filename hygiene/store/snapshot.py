@@ -1,9 +1,10 @@
-"""Everything that writes to git: the snapshot before an apply, and `--commit` after it."""
+"""The snapshot that is taken before an apply."""
 
 import os
+import re
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from hygiene.repo.git import GitView
 from hygiene.repo.locations import LOCAL
 from hygiene.repo.run import Reply, run_git
 from hygiene.repo.source import WorkTree
-from hygiene.repo.writing import common_dir, signature, writing_to
+from hygiene.repo.writing import signature
 from hygiene.text.words import excerpt
 
 BRANCH = "hygiene/backup"
@@ -20,7 +21,6 @@ PRIVATE_REPOSITORY = LOCAL + "snapshots.git"
 _REF = f"refs/heads/{BRANCH}"
 _FOLDER = _REF.rpartition("/")[0]
 _DEAD_LOCK_SECONDS = 2
-_EMAIL = "memory-hygiene@localhost"
 
 
 def _make_private_repository(path: Path) -> None:
@@ -51,13 +51,15 @@ def _tip(branches: str, failure: str) -> str:
     return ""
 
 
-def _clear_dead_lock(git_dir: Path) -> None:
-    """Only we move this branch, and that takes an instant, so a lock that lasts was left by a kill."""
-    lock = common_dir(git_dir) / f"{_REF}.lock"
-    deadline = time.monotonic() + _DEAD_LOCK_SECONDS
+def _cleared_a_dead_lock(complaint: str) -> bool:
+    """Only we move this branch, and that takes an instant, so a lock on it that lasts was left by a kill."""
+    if not (named := re.search(rf"'([^\n]*{_REF}\.lock)': File exists", complaint)):
+        return False
+    lock, deadline = Path(named[1].rpartition("Unable to create '")[2]), time.monotonic() + _DEAD_LOCK_SECONDS
     while lock.exists() and time.monotonic() < deadline:
         time.sleep(0.05)
     lock.unlink(missing_ok=True)
+    return True
 
 
 def take_snapshot(
@@ -73,11 +75,13 @@ def take_snapshot(
     if not view:
         _make_private_repository(git_dir)
     with tempfile.TemporaryDirectory(dir=local, prefix="tmp-") as scratch:
-        environment = signature(_EMAIL, now) | {"GIT_DIR": str(git_dir), "GIT_INDEX_FILE": f"{scratch}/index"}
+        environment = signature(when=now) | {"GIT_DIR": str(git_dir), "GIT_INDEX_FILE": f"{scratch}/index"}
 
         def git(*arguments: str, stdin: str | bytes = b"") -> Reply:
             no_hooks = ("-c", f"core.hooksPath={os.devnull}")
             reply = run_git(root, *no_hooks, *arguments, stdin=os.fsencode(stdin), more=environment)
+            if not reply.ok and _cleared_a_dead_lock(reply.complaint):
+                reply = run_git(root, *no_hooks, *arguments, more=environment)
             if not reply.ok:
                 raise ApplyError(f"{failure}: {excerpt(reply.complaint, 300)}")
             return reply
@@ -103,30 +107,5 @@ def take_snapshot(
         stored = git("cat-file", "--batch=", stdin=question).data
         if stored != b"".join(b"\n" + data + b"\n" for data in files.values()):
             raise ApplyError(f"{failure}: git did not give back the bytes that it was given. Run `git fsck`.")
-        _clear_dead_lock(git_dir)
         git("update-ref", _REF, commit, parent)
     return commit
-
-
-def commit_files(view: GitView, paths: Sequence[str], message: str) -> str:
-    """Commits these files and no others; whatever else is staged stays staged."""
-    with writing_to(view.git_dir, view.root, view.prefix, "The changes were made but not committed") as git:
-        if not all(view.user()):
-            git.update_environment(**{k: v for k, v in signature(_EMAIL).items() if k not in os.environ})
-        git.update_environment(**view.signature)
-        git.update_environment(GIT_LITERAL_PATHSPECS="1")
-        staged = run_git(
-            view.root, "--literal-pathspecs", "ls-files", "--stage", "-z", "--full-name", "--", *paths
-        )
-        known = {row.partition("\t")[2].removeprefix(view.prefix) for row in staged.text.split("\0")}
-        paths = [path for path in paths if path in known or (view.root / path).exists()]
-        try:
-            git.add("--all", "--force", "--", *paths)
-            if git.diff("--cached", "--name-only", "--", *paths):
-                git.commit("--quiet", "--only", "-m", message, "--", *paths)
-        except BaseException:
-            # As after a hook that fails: the index gets back the entries that it had.
-            run_git(view.root, "update-index", "--force-remove", "--", *paths)
-            run_git(view.root, "update-index", "-z", "--index-info", stdin=staged.data)
-            raise
-        return str(git.rev_parse("HEAD"))

@@ -11,13 +11,14 @@ import os
 import posixpath
 import re
 import shutil
+import stat
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from hygiene.errors import ApplyError, InputError
-from hygiene.repo.locations import LOCAL
+from hygiene.repo.locations import LOCAL, RECORDS
 from hygiene.repo.source import WorkTree
 from hygiene.store.disk import (
     clear_staging,
@@ -74,7 +75,7 @@ def _unpacked(data: bytes, tree: WorkTree) -> tuple[list[FileChange], str]:
         if re.fullmatch("[0-9a-f]*", token) and all(path and tree.real(path) == path for path in paths):
             return list(map(FileChange, paths, sides[::2], sides[1::2])), token
     raise ApplyError(
-        f"{JOURNAL}: damaged, or it names a file that is not this project's, so an interrupted command cannot "
+        f"{tree.shown(JOURNAL)}: damaged, or it names a file that is not this project's, so an interrupted command cannot "
         "be finished. Compare the memory with its last snapshot, then delete that folder."
     )
 
@@ -99,6 +100,19 @@ class Transaction:
         for change in changes:
             if not change.fits(read_or_none(self.tree.locate(change.path))):
                 raise StaleError(change.path)
+
+    def require_replaceable(self, changes: Sequence[FileChange]) -> None:
+        """A rename would replace a read-only file without complaint, and would part a file from its other names."""
+        for change in changes:
+            target = self.tree.locate(change.path)
+            for path in (target, target.parent):
+                if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+                    raise ApplyError(f"{path}: read-only, so nothing was changed. Make it writable.")
+            if not change.path.startswith(RECORDS) and target.is_file() and target.stat().st_nlink > 1:
+                raise ApplyError(
+                    f"{change.path}: it has a hard link, which writing would cut, so nothing was changed. "
+                    "Replace the other name with a symbolic link."
+                )
 
     def commit(self, changes: Sequence[FileChange]) -> None:
         try:
@@ -165,19 +179,19 @@ class Transaction:
     def _swap(self, change: FileChange, staged: Path) -> None:
         target = self.tree.locate(change.path)
         watched = change.old is not None and target.suffix != ".jsonl" and target.exists()
-        link = self.drain.watch(change.path, change.old or b"") if watched else None
-        current = read_or_none(target)
-        if not change.fits(current) or (link and not link.samefile(target)):
-            if link:
-                link.unlink()
-            raise StaleError(change.path)
+        watch = self.drain.watching(change.path, change.old or b"") if watched else nullcontext(lambda: True)
+        with watch as is_the_same_file:
+            current = read_or_none(target)
+            if not change.fits(current) or not is_the_same_file():
+                raise StaleError(change.path)
+            if change.new is None:
+                target.unlink()
+            else:
+                if not watched and (tail := (current or b"")[len(change.old or b"") :]):
+                    write_synced(staged, tail, "ab")
+                staged.replace(target)
         if change.new is None:
-            target.unlink()
             staged.unlink()
-            return
-        if not link and (tail := (current or b"")[len(change.old or b"") :]):
-            write_synced(staged, tail, "ab")
-        staged.replace(target)
 
     def _roll_back(self, changes: Sequence[FileChange]) -> None:
         if swapped := [(n, change) for n, change in enumerate(changes) if self._was_swapped(change)]:

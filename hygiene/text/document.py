@@ -30,11 +30,11 @@ class Document:
     bom: bytes = b""
     exists: bool = True
     private: bool = False
-    """Git ignores it, so its text may reach no tracked file."""
+    """It is kept out of git, so its text may reach no tracked file."""
 
     @classmethod
     def decode(cls, path: str, data: bytes, private: bool = False, encoding: str = "") -> "Document":
-        bom, encoding = encoding_of(path, data, encoding)
+        bom, encoding = encoding_of(data, encoding)
         body = data[len(bom) :]
         try:
             text = body.decode(encoding)
@@ -46,13 +46,17 @@ class Document:
             raise unreadable(f"{path}:{line}", "a NUL byte, so this is not text")
         if not encoding.startswith("utf-") and text.encode(encoding, "replace") != body:
             raise unreadable(path, f"written back as {encoding}, its bytes would change")
+        return replace(cls.from_text(path, text, encoding), bom=bom, private=private)
+
+    @classmethod
+    def from_text(cls, path: str, text: str, encoding: str) -> "Document":
         lines = split_lines(text)
         ends = Counter(line[len(line.rstrip("\r\n")) :] for line in lines) if "\r" in text else Counter()
         eol = max(("\n", "\r\n", "\r"), key=ends.__getitem__)
         open_end = bool(lines) and lines[-1][-1] not in "\r\n"
         if open_end:
             lines[-1] += eol
-        return cls(path, tuple(lines), open_end, eol, encoding, bom, private=private)
+        return cls(path, tuple(lines), open_end, eol, encoding)
 
     @cached_property
     def data(self) -> bytes | None:
@@ -65,7 +69,8 @@ class Document:
             return self.bom + text.encode(self.encoding)
         except UnicodeEncodeError:
             raise InputError(
-                f"{self.path}: its encoding, {self.encoding}, cannot hold the new text. Save it as UTF-8."
+                f"{self.path}: its encoding, {self.encoding}, cannot hold the new text. "
+                "Save it as UTF-8, or set `encoding` in the policy."
             ) from None
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Which encoding a file has. We write these files, so a guess that might garble one is refused."""
+"""Which encoding a file has."""
 
 import codecs
 
@@ -11,9 +11,6 @@ _BOMS = [
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 ]
-_WESTERN = "cp1252"
-# One accented word fits many code pages. Windows-1252 stands unless it is this much less likely than another.
-_LEAST_LIKELIHOOD = 0.4
 
 
 def unreadable(place: str, cause: str) -> InputError:
@@ -22,43 +19,27 @@ def unreadable(place: str, cause: str) -> InputError:
     )
 
 
-def _detected(path: str, data: bytes) -> str:
-    import chardet
-
-    # In mostly English text, the English would decide.
-    sample = data if b"\0" in data else b"\n".join(line for line in data.splitlines() if not line.isascii())
-    guesses = chardet.detect_all(sample, ignore_threshold=True, encoding_era=chardet.EncodingEra.MODERN_WEB)
-    scores = {codecs.lookup(g["encoding"]).name: g["confidence"] for g in guesses if g["encoding"]}
-    best = max(scores, key=scores.__getitem__, default="utf-8")
-    text, western = data.decode(best, "replace"), data.decode(_WESTERN, "replace")
-    if b"\0" in data:
-        # Any bytes are some Chinese in UTF-16, but then the line ends are gone.
-        return best if best.startswith("utf-") and (b"\n" not in data or "\n" in text) else "utf-8"
-    only_signs = not any(letter.isalpha() for letter in set(western) if not letter.isascii())
-    if only_signs or text == western or scores.get(_WESTERN, 0) >= _LEAST_LIKELIHOOD * scores[best]:
-        return _WESTERN
-    raise unreadable(path, f"not UTF-8; it may be {best}")
-
-
-def encoding_of(path: str, data: bytes, given: str = "") -> tuple[bytes, str]:
-    """The byte order mark and the encoding. `given` is for the files that are not Unicode."""
+def encoding_of(data: bytes, given: str = "") -> tuple[bytes, str]:
+    """Returns the byte order mark, which is written back, and the encoding. `given` is for what is not UTF-8."""
     for bom, encoding in _BOMS:
         if data.startswith(bom):
             return bom, encoding
-    if b"\0" in data:
-        return b"", given if given.startswith("utf-") else _detected(path, data)
-    text = data.decode("utf-8", "ignore")
-    # A UTF-8 file with a stray byte is refused at that byte, not read as something else.
-    if len(text.encode()) == len(data) or not (given or text.isascii()):
+    # UTF-16 with no mark passes for UTF-8, but for the NUL beside each line end.
+    if b"\0\n" not in data and data.decode("utf-8", "ignore").encode() == data:
         return b"", "utf-8"
-    return b"", given or _detected(path, data)
+    if given:
+        return b"", given
+    import chardet
+
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    return b"", codecs.lookup(found or "utf-8").name
 
 
 def known_encoding(name: str) -> str:
     """Its usual name. Raises ValueError unless it is an encoding that Markdown can be saved in."""
     try:
         name = codecs.lookup(name).name
-        if "- a\\\n".encode(name) == b"- a\\\n" or name.endswith(("-le", "-be")):
+        if "- a\n".encode(name) == b"- a\n" or name.endswith(("-le", "-be")):
             return name
     except (LookupError, ValueError):
         pass

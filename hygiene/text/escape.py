@@ -7,16 +7,18 @@ from hygiene.text.patterns import regex
 from hygiene.text.words import one_line
 
 _MARKDOWN = regex(r"[\\`*\[\]|~]|(?<!\w)_|_(?!\w)")
+# Agents load the proposals. After an escaped character, Claude Code would take this for an import.
+_IMPORT = regex(r"(?<![^\W_])@(?=\\?[~./]|[\w-]++[./][\w\\])")
 _MORE_MARKDOWN = regex(r"[>#$]|^[-+=]|^\d++[.)]|:(?=//)|www\.")
 
 
 def escape_markdown(text: str) -> str:
-    escaped = _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+    escaped = _IMPORT.sub(r"\\@", _MARKDOWN.sub(r"\\\g<0>", one_line(text)))
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace("-->", "--&gt;")
 
 
 def unescape_markdown(text: str) -> str:
-    return html.unescape(re.sub(r"\\([\\`*\[\]|~_])", r"\1", text))
+    return html.unescape(re.sub(r"\\([\\`*\[\]|~_@])", r"\1", text))
 
 
 def escape_for_a_page(text: str) -> str:

@@ -10,14 +10,14 @@ from itertools import pairwise
 from hygiene.text.patterns import regex
 
 # Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean do not part all their words with spaces.
-_UNSPACED = regex(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]++")
+UNSPACED = regex(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]++")
 _MOST_TERMS, _OPENING = 60, 240
 
 
 def _spaced(text: str) -> str:
     """With each character of such a script, and each pair, as a word."""
     text = unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()).casefold()
-    return _UNSPACED.sub(lambda run: f" {' '.join([*run[0], *map(''.join, pairwise(run[0]))])} ", text)
+    return UNSPACED.sub(lambda run: f" {' '.join([*run[0], *map(''.join, pairwise(run[0]))])} ", text)
 
 
 def search(query: str, texts: Sequence[str]) -> list[int]:

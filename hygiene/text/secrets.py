@@ -17,8 +17,14 @@ _SHAPES = [
     ("PyPI token", ("pypi-",), rf"\b(pypi-AgE{_TAIL}{{30,}})"),
     ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"\b(gh[pousr]_[A-Za-z0-9]{30,})"),
     ("GitHub token", ("github_pat_",), r"\b(github_pat_\w{22,})"),
-    ("GitLab token", ("glpat-",), rf"\b(glpat-{_TAIL}{{20,}})"),
-    ("AWS access key", ("akia", "asia"), r"\b((?:AKIA|ASIA)[0-9A-Z]{16})\b"),
+    ("AWS access key", ("akia", "asia", "abia", "acca"), r"\b(A(?:KIA|SIA|BIA|CCA)[0-9A-Z]{16})\b"),
+    ("Azure secret", ("q~",), r"(?<![\w~.])([\w~.]{3}\dQ~[\w~.-]{31,34})"),
+    ("Terraform token", (".atlasv1.",), r"\b(\w{14}\.atlasv1\.[\w=-]{60,})"),
+    ("Twilio key", ("sk",), r"\b(SK[0-9a-f]{32})\b"),
+    ("Airtable token", ("pat",), r"\b(pat[A-Za-z0-9]{14}\.[0-9a-f]{64})"),
+    ("Telegram token", (":aa",), r"(?<!\d)(\d{8,12}:AA[\w-]{33})"),
+    ("Discord webhook", ("/api/webhooks/",), r"discord(?:app)?\.com/api/webhooks/\d{10,25}/([\w-]{50,})"),
+    ("Teams webhook", (".webhook.office.com",), r"\.webhook\.office\.com/webhookb2/([\w@/-]{70,})"),
     ("Google API key", ("aiza",), rf"\b(AIza{_TAIL}{{35}})"),
     ("Slack token", ("xox",), r"\b(xox[abeprs]-\d[A-Za-z0-9-]{10,})"),
     ("Slack webhook", ("hooks.slack",), r"hooks\.slack\.com/services/(T\w{6,20}/B\w{6,20}/\w{20,})"),
@@ -33,6 +39,37 @@ _SHAPES = [
         r"(?:(?>(?:\s|\\n){0,40})[A-Za-z0-9+/=]{0,16}+\s{0,40}+-----END [A-Z ]{0,30}-----)?)",
     ),
 ]
+# What a provider's keys start with, and the least that follows. The facts are from the rule set of gitleaks.
+_PREFIXES = {
+    "GitLab token": (
+        "glpat- glcbt- gldt- glffct- glft- glimt- glagent- gloas- glptt- glrt- glsoat- GR1348941",
+        20,
+    ),
+    "Google secret": ("GOCSPX- ya29.", 28),
+    "Slack token": ("xapp-1-", 30),
+    "Vault token": ("hvs. hvb.", 24),
+    "age key": ("AGE-SECRET-KEY-1", 58),
+    "cloud key": (
+        "ABSK bedrock-api-key- LTAI dop_v1_ doo_v1_ dor_v1_ HRKU- fo1_ fm1a_ fm1r_ fm2_ sha256~ tk-us- dapi "
+        "pscale_pw_ pscale_tkn_ pscale_oauth_ pul- dp.pt. ops_eyJ",
+        20,
+    ),
+    "registry token": ("AKCp cmVmd CLOJARS_ rubygems_ dckr_pat_ api_org_", 27),
+    "API key": (
+        "pplx- lin_api_ ntn_ PMAK- pnu_ rdme_ sntrys_ sntryu_ glc_ glsa_ eyJrIjoi dt0c01. sgp_ xkeysib- shpat_ "
+        "shpca_ shppa_ shpss_ sq0atp- sq0csp- shippo_live_ duffel_live_ EZAK p8e- sk_prod_ rk_prod_ NRAK-",
+        22,
+    ),
+}
+_SHAPES += [
+    (
+        kind,
+        tuple(starts.lower().split()),
+        rf"(?<![\w+/-])((?:{'|'.join(map(re.escape, starts.split()))})"
+        rf"(?=[\w+/=-]{{0,60}}\d)(?=[\w+/=-]{{0,40}}[A-Za-z0-9]{{12}})[\w+/=-]{{{least},}}+(?:\.[\w-]{{9,}}+)?)",
+    )
+    for kind, (starts, least) in _PREFIXES.items()
+]
 # These say where a secret would stand; the value must also look like one.
 _SLOTS = [
     ("password in a URL", ("://",), r"://[^\s:/@]{0,64}:([^\s/@]{4,128})@[\w\[]"),
@@ -42,11 +79,44 @@ _SLOTS = [
         r"\bcurl [^\n]{0,200}?(?:-u|--user) ?[\"']?[\w.@-]{1,64}:([^\s\"'`]{6,128})",
     ),
     ("password in a command", ("mysql",), r"\bmysql\w{0,6} [^\n]{0,200}?(?<= )-p[\"']?([^\s\"'`]{6,128})"),
+    (
+        "password in a command",
+        ("sshpass", "login ", "redis-cli", "mongo", "sqlcmd"),
+        r"\b(?:sshpass|login|mongo\w{0,7}|redis-cli(?=[^\n]{0,200} -a)|sqlcmd) "
+        r"(?:[^\n]{0,200}? )?-[paP] ?[\"']?([^\s\"'`]{6,128})",
+    ),
+    (
+        "password in a command",
+        ("--pass", "token ", "key ", "secret "),
+        r"--[a-z-]{0,20}(?:password|passwd|pass|token|secret|api-key) +[\"']?([^\s\"'`]{8,200})",
+    ),
+    (
+        "password in a .netrc",
+        ("machine ",),
+        r"\bmachine \S{1,200}\s+login \S{1,200}\s+password +([^\s`]{6,128})",
+    ),
+    (
+        "session cookie",
+        ("sess", "sid=", "auth"),
+        r"(?i)(?:sess(?:ion)?[_-]?(?:id)?|(?<![a-z])sid|auth)=[\"']?([\w%.+/=:-]{16,500})",
+    ),
+    (
+        "signature in a URL",
+        ("sig=", "signature="),
+        r"(?i)[?&](?:sig|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]{20,500})",
+    ),
+    (
+        "authorization header",
+        ("authorization",),
+        r"(?i)\bauthorization[\"']?: *[\"']?(?:basic|token|api-?key) +([\w.~+/=-]{12,})",
+    ),
     ("bearer token", ("bearer ",), r"(?i)\bbearer +([\w.~+/=-]{20,})"),
     (
         "credential",
         ("pass", "secret", "token", "key", "pwd"),
-        r"(?i)(?:password|passwd|passphrase|_pass|_pwd|secret|token|(?:api|access|secret|private)[_ -]?key)[\"'`*]{0,3}"
+        r"(?i)(?:password|passwd|passphrase|_pass|_pwd|secret|token"
+        r"|(?:api|access|secret|private|account|signing|encryption|master|auth)"
+        r"[_ -]?key)[\"'`*]{0,3}"
         r"(?: {0,3}[:=][ *]{0,4}| is )[\"'`]?([^\s\"'`,;()<>\[\]{}]{8,200})(?![^\s\"'`,;)])",
     ),
 ]
@@ -78,6 +148,8 @@ def _looks_secret(kind: str, value: str) -> bool:
         return False
     if kind == "password in a URL":
         return not _STOCK_PASSWORDS.issuperset(re.split("[_-]", value.lower()))
+    if kind == "authorization header" and re.fullmatch(r"[A-Za-z0-9+/]+={1,2}", value):
+        return True
     value = value.rstrip(".")
     mixed = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
     return mixed and value.isascii() and not _NAME_OR_PATH.fullmatch(value)

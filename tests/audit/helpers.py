@@ -21,7 +21,7 @@ def packet(repo, *flags, now=NOW):
 
 
 def id_of(repo, words):
-    (found,) = [item["id"] for item in packet(repo)["statements"] if words in item["text"]]
+    (found,) = [item["id"] for item in packet(repo, "--private")["statements"] if words in item["text"]]
     return found
 
 

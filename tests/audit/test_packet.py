@@ -97,4 +97,5 @@ def test_proofs_of_private_files_stay_private(repo):
     repo.git("add", "-A")
     staged = repo.git("diff", "--cached")
     assert not any(word in staged for word in ("Zanzibar", "EUR", "retry.py", "five times"))
-    assert len(packet(repo)["statements"]) == 1
+    assert len(packet(repo, "--private")["statements"]) == 1
+    assert not packet(repo)["statements"] and "--private" in packet(repo)["notices"][0]

@@ -76,6 +76,7 @@ def test_a_conflict_names_the_words_that_differ(a: str, b: str, left: str, right
         ("邮件服务使用 Redis 缓存", "图片服务使用 Redis 缓存"),
         ("Wrote a test for `Cart.add`", "Wrote a test for `Cart.remove`"),
         ("Checked by hand:", "Checked by hand, twice:"),
+        ("The valve on boiler 3 leaks", "The valve on boiler 8 leaks"),
     ],
 )
 def test_look_alikes_are_distinct(a: str, b: str) -> None:

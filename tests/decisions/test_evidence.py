@@ -97,14 +97,11 @@ def test_what_a_sparse_checkout_leaves_out_is_not_dead(shop, tmp_path):
     ]
 
 
-def test_a_move_that_is_not_committed_yet_is_followed(shop, tmp_path):
+def test_a_move_is_followed_once_it_is_staged(shop, tmp_path):
     repo = shop.copy_to(tmp_path / "copy")
     repo.git("mv", "src/pay.py", "src/checkout.py")
     (repo.root / "src/busy.py").rename(repo.root / "pkg/busy.py")
-    assert [v.new_path for v in verdicts(repo, "src/pay.py, src/busy.py")] == [
-        "src/checkout.py",
-        "pkg/busy.py",
-    ]
+    assert [v.new_path for v in verdicts(repo, "src/pay.py, src/busy.py")] == ["src/checkout.py", ""]
 
 
 def test_without_git_paths_are_still_checked(tmp_path):

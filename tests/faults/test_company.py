@@ -13,7 +13,7 @@ from hygiene.commands import writer
 def test_notes_appended_during_runs_are_kept_once(repo):
     statuses, archived, copies = append_during_runs(repo, 150, keep_open=0.015)
     assert set(copies) == {1} and set(statuses) == {0}
-    assert archived or len(statuses) == 1
+    assert archived
 
 
 @pytest.fixture
@@ -57,8 +57,8 @@ def test_runs_at_once_apply_everything_once(rotten):
 
 
 def test_a_live_lock_blocks_and_a_dead_one_does_not(rotten):
-    (rotten.root / ".hygiene/local").mkdir(parents=True)
-    hold = "import filelock; lock = filelock.FileLock('.hygiene/local/lock'); lock.acquire(); print(flush=True); input()"
+    (rotten.root / ".git/hygiene").mkdir(parents=True)
+    hold = "import filelock; lock = filelock.FileLock('.git/hygiene/lock'); lock.acquire(); print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", hold], cwd=rotten.root, **pipes) as holder:
         holder.stdout.readline()

@@ -142,7 +142,7 @@ def test_an_ignored_memory_reaches_no_tracked_file_and_no_branch(repo):
     repo.write(STATE, before := state_text(scratch="- 2026-12-01 A private zebra"))
     repo.hygiene("run", "--apply", "--commit")
     assert "zebra" not in repo.memory() and "zebra" not in repo.git("log", "--all", "-p")
-    assert "zebra" in repo.read(".hygiene/local/memory-archive/2026-Q4.md")
+    assert "zebra" in repo.read(".git/hygiene/memory-archive/2026-Q4.md")
     repo.hygiene("undo")
     assert repo.memory().endswith(before[before.index("## Scratch") :])
 

@@ -45,3 +45,23 @@ def test_markdown_may_nest_to_any_depth(tiered):
     tiered.write(STATE, state_text(scratch="- 2026-12-01 An old note\n" + nested))
     tiered.hygiene("run", "--apply")
     assert nested in tiered.archive()
+
+
+@pytest.mark.parametrize(
+    ("unit", "count", "limit"),
+    [
+        ("- a\n", 50_001, "50,000 entries"),
+        ("\n", 250_001, "250,000 lines"),
+        ("\r", 500_001, "500,000 lines"),
+        ("a" * 1024, 8193, "8 MiB"),
+    ],
+)
+def test_too_large_a_memory(tiered, unit, count, limit):
+    tiered.append(STATE, unit * count)
+    assert f"limit of {limit}" in tiered.hygiene("check", code=2).err
+
+
+def test_the_limit_is_on_all_files_together(tiered):
+    for name in ("CLAUDE.md", "AGENTS.md"):
+        tiered.write(name, "- a\n" * 25_001)
+    assert "limit of 50,000 entries" in tiered.hygiene("check", code=2).err

@@ -226,7 +226,7 @@ def test_a_secret_is_not_moved_and_reaches_nothing_that_we_write(repo):
     done = repo.hygiene("run", "--apply")
     assert "secret" in done.out and TOKEN not in done.out and TOKEN not in repo.hygiene("check", code=1).out
     holders = [path for path, data in repo.files().items() if TOKEN.encode() in data]
-    assert [path for path in holders if not path.startswith(".hygiene/local/")] == [STATE]
+    assert holders == [STATE]
     assert repo.read().count(TOKEN) == 1 and "An old note" in repo.archive()
     assert "hygiene/backup" not in repo.git("branch")
 

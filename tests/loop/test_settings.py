@@ -78,7 +78,7 @@ def test_the_presets_are_valid(tiered, preset, phase):
             b"## Scratch\n\n- \x00\x01\x02 binary data, not any kind of text\n",
             ["MEMORY-STATE.md:3", "not text"],
         ),
-        (STATE, "## Scratch\n\n- é ".encode() + b"\xff\n", ["MEMORY-STATE.md:3", "UTF-8"]),
+        (STATE, "## Scratch\n\n- é ".encode("utf-8-sig") + b"\xff\n", ["MEMORY-STATE.md:3", "UTF-8"]),
         (STATE, "# Only a title\n", ["no memory found"]),
         (".hygiene/runs.jsonl", '{"v": 2}\n', ["newer"]),
     ],

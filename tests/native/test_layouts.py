@@ -100,7 +100,7 @@ def test_in_a_memory_folder_our_files_keep_out_of_the_way(tmp_path):
         "MEMORY-more.md",
         "builds.md",
     }
-    assert not folder.check()["findings"]
+    assert [finding["severity"] for finding in folder.check()["findings"]] == ["warning"]
     folder.hygiene("undo")
     assert markdown_files(folder) == before
 

@@ -20,6 +20,10 @@ from tests.native.helpers import (
 )
 
 
+def cut_off(repo):
+    return [finding for finding in findings(repo, "load-limit") if finding["severity"] == "error"]
+
+
 def test_a_correction_on_line_201_is_named_as_never_seen(repo):
     repo.write(INDEX, notes(200) + "- Correction: deploys go to eu-west\n")
     result = repo.json("check", code=1)
@@ -72,8 +76,8 @@ def test_codex_loses_the_nested_file_of_a_chain_and_not_its_small_sibling(repo):
     (lost,) = [finding for finding in findings(repo, "load-limit") if finding["severity"] == "error"]
     assert (lost["file"], lost["line"], len(lost["entries"])) == ("api/AGENTS.md", 3, 3)
     approve_all(repo)
-    assert not findings(repo, "load-limit")
-    assert repo.read("api/AGENTS.md") == notes(5, 100, width=1024)
+    assert not cut_off(repo) and repo.read("AGENTS.md") == notes(30, width=1024)
+    assert repo.read("api/AGENTS-more.md").endswith(notes(4, 101, width=1024))
 
 
 def test_files_behind_one_that_is_cut_are_the_same_finding(repo):
@@ -140,26 +144,47 @@ def test_approving_everything_brings_a_rotten_index_under_its_limit_and_undo_tak
     assert codes(repo.check()) == ["dead-link", "dead-link", "load-limit", "orphan"]
 
     assert ops(approve_all(repo), "applied") == ["reindex", "reindex", "spill"]
-    assert budget(repo)[f"claude_index_lines:{INDEX}"][0] < 180
+    assert budget(repo)[f"claude_index_lines:{INDEX}"][0] == 200
     assert repo.read(f"{FOLDER}/MEMORY-more.md").startswith("# More from MEMORY.md\n\n## Projects\n")
     assert ops(approve_all(repo), "applied") == ["reindex"]
-    assert not repo.check()["findings"]
+    assert codes(repo.check()) == ["load-limit"] and not cut_off(repo)
     assert not words(before) - words(markdown_files(repo) | {"archive": repo.archive().encode()})
 
-    for run in reversed(
-        [row.split("run ")[-1].strip(" |") for row in repo.read("memory-run-log.md").splitlines()[-2:]]
-    ):
-        repo.hygiene("undo", run)
+    for _ in range(2):
+        repo.hygiene("undo")
     assert markdown_files(repo) == before
 
 
-def test_a_second_spill_gets_a_file_of_its_own(repo):
+def test_a_second_spill_adds_to_the_same_file_and_is_undone_first(repo):
     repo.write(INDEX, notes(210))
-    approve_all(repo)
+    first = approve_all(repo)["run"]
     repo.append(INDEX, notes(60, 1000))
     approve_all(repo)
-    assert not repo.check()["findings"]
-    assert "OPS-1059" in repo.read(f"{FOLDER}/MEMORY-more-2.md")
+    assert not cut_off(repo) and repo.read(INDEX).count("MEMORY-more") == 1
+    assert repo.read(f"{FOLDER}/MEMORY-more.md").endswith(f"{notes(11, 199)}\n{notes(60, 1000)}")
+    assert "Undo that one first" in repo.hygiene("undo", first, code=1).err
+    for _ in range(2):
+        repo.hygiene("undo")
+    assert repo.read(INDEX) == notes(210) + notes(60, 1000) and f"{FOLDER}/MEMORY-more.md" not in repo.files()
+
+
+def test_a_spill_leaves_what_loads_and_names_the_agents_that_lose_the_rest(repo):
+    sections = (f"## Part {number}\n\n{notes(40, 100 * number, width=100)}\n" for number in range(12))
+    repo.write(
+        "AGENTS.md", text := "## Changelog\n\n- Done long ago\n\n" + "".join(sections) + "@docs/a.md\n"
+    )
+    repo.write("CLAUDE.md", "@AGENTS.md\n")
+    repo.write("docs/a.md", "- Rebase before you merge\n")
+    assert "stop loading for Claude Code" in repo.proposal("spill")["reason"]
+    approve_all(repo)
+    kept = repo.read("AGENTS.md")
+    assert kept[:32_600] == text[:32_600] and "(AGENTS-more.md)" in kept[:32_768]
+    assert "@docs/a.md" in kept and "OPS-1139" in repo.read("AGENTS-more.md")
+
+
+def test_nothing_is_spilled_where_much_that_loads_would_have_to_go(repo):
+    repo.write("AGENTS.md", f"# Guide\n\nBe brief.\n\n## Sample\n\n```\n{notes(40, width=1000)}```\n")
+    assert cut_off(repo) and not repo.check()["proposals"]
 
 
 def test_a_file_that_holds_a_secret_is_not_spilled(repo):
@@ -191,9 +216,8 @@ _PIECES += [
 )
 def test_a_spill_keeps_every_line_whatever_the_file(tmp_path_factory, pieces, eol, encoding, end):
     repo = Repo.create(tmp_path_factory.mktemp("spill"))
-    text = (
-        notes(8, 500) + "\n".join(piece.format(n=n) for n, piece in enumerate(pieces)) + "\n" + notes(8, 600)
-    )
+    body = "\n".join(piece.format(n=n) for n, piece in enumerate(pieces))
+    text = f"{notes(13, 500)}{body}\n\nThe last of it\n\n{notes(8, 600)}"
     data = (text.rstrip() + end).replace("\n", eol).encode(encoding)
     repo.write(INDEX, data)
     repo.write("memory-hygiene.yaml", "limits: {claude_index_lines: 15}\n")
@@ -203,6 +227,6 @@ def test_a_spill_keeps_every_line_whatever_the_file(tmp_path_factory, pieces, eo
     assert sum("MEMORY-more.md" in line for line in kept) == 1
     assert not Counter(filter(None, text.splitlines())) - Counter(kept + moved)
     assert all(sum(line.startswith("```") for line in lines) % 2 == 0 for lines in (kept, moved))
-    assert not findings(repo, "load-limit")
+    assert not cut_off(repo) and kept[:11] == text.splitlines()[:11]
     repo.hygiene("undo")
     assert markdown_files(repo) == {INDEX: data}

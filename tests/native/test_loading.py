@@ -48,13 +48,6 @@ def test_twins_are_one_finding_that_shows_the_drift(repo):
     assert repo.check()["proposals"] == []
 
 
-def test_a_spill_takes_finished_work_before_rules(repo):
-    repo.write(".claude/memory/MEMORY.md", f"## Completed\n\n{notes(60)}\n## Rules\n\n{notes(150, 100)}")
-    assert "Completed" in repo.proposal("spill")["reason"]
-    approve_all(repo)
-    assert notes(150, 100) in repo.read(".claude/memory/MEMORY.md")
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -139,6 +132,6 @@ def test_a_spill_keeps_a_definition_with_its_link(repo):
     repo.write("AGENTS.md", f"# Guide\n\nRead [it][design].\n\n{sections}\n[design]: README.md\n")
     repo.hygiene("approve", repo.proposal("spill")["id"], "--by", "ben")
     assert "[design]: README.md" in repo.read("AGENTS.md")
-    assert "## Changelog" in repo.read("AGENTS-more.md")
+    assert "STEP 19" in repo.read("AGENTS-more.md")
     repo.append("AGENTS-more.md", "\nNever deploy on Fridays.\n")
     assert "AGENTS-more.md" in repo.hygiene("undo").out

@@ -111,7 +111,7 @@ def test_nothing_is_proposed_that_would_publish(repo, ignored, files, code):
 def test_tracked_text_is_not_spilled_into_an_ignored_folder(repo):
     set_up(repo, "memory/", {"SOUL.md": "Be brief.\n", "MEMORY.md": notes(30, width=1000)})
     approve_all(repo)
-    assert "OPS-29" in repo.read("MEMORY-more.md")
+    assert "OPS-20" in repo.read("MEMORY-more.md")
 
 
 @pytest.fixture

@@ -102,3 +102,16 @@ def test_sarif_says_what_a_shallow_clone_cannot_show(tmp_path):
     (run,) = clone.hygiene("check", "--format", "sarif").json["runs"]
     (notice,) = run["invocations"][0]["toolExecutionNotifications"]
     assert "shallow" in notice["message"]["text"]
+
+
+def test_sarif_doubles_braces(tmp_path):
+    repo = moved(tmp_path / "app", STALE)
+    repo.git("commit", "-q", "--amend", "-m", "Serve /users/{0}")
+    (result,) = repo.hygiene("check", "--format", "sarif").json["runs"][0]["results"]
+    assert "/users/{{0}}" in result["message"]["text"]
+
+
+def test_a_name_too_long_for_a_file_is_no_policy(tmp_path):
+    repo = moved(tmp_path / "app", STALE)
+    repo.write("memory-hygiene.yaml", f"extends: {'字' * 100}\n")
+    assert "`extends` cannot be" in repo.hygiene("check", code=2).err

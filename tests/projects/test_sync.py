@@ -1,6 +1,9 @@
+import socket
+
 import pytest
 
 from harness.support import Repo, later
+from hygiene.repo import run
 from tests.projects.helpers import TRUE, moved
 
 
@@ -72,3 +75,58 @@ def test_a_race_with_a_new_note_is_merged_by_entry(clones):
     server.hygiene("run", "--due", "--sync", now=later(days=4, hours=2))
     memory = remote.git("show", "main:MEMORY-STATE.md")
     assert "A newer note" in memory and "An old note" not in memory
+
+
+def test_a_commit_of_ours_that_someone_amended_is_not_pushed(clones):
+    remote, server, _ = clones
+    server.hygiene("run", "--commit")
+    server.write("wip.txt", "Not ready\n")
+    server.git("add", "wip.txt")
+    server.git("commit", "-q", "--amend", "--no-edit")
+    assert "never pushed before" in server.hygiene("run", "--sync", now=later(hours=1), code=3).err
+    assert "wip.txt" not in remote.git("ls-tree", "main")
+
+
+@pytest.mark.parametrize("pushed_by", ["--sync", "hand", "hand, and fetched since"])
+def test_a_commit_that_was_removed_from_the_remote_is_not_pushed_again(clones, pushed_by):
+    remote, server, _ = clones
+    before = remote.git("rev-parse", "main")
+    server.hygiene("run", "--sync" if pushed_by == "--sync" else "--commit")
+    server.git("push", "-q")
+    remote.git("update-ref", "refs/heads/main", before.strip())
+    if "fetched" in pushed_by:
+        server.git("fetch", "-q")
+    server.hygiene("run", "--sync", now=later(hours=1), code=3)
+    assert remote.git("rev-parse", "main") == before
+
+
+def test_no_setting_makes_it_push_more(clones):
+    remote, server, _ = clones
+    server.git("tag", "-am", "Draft", "v9")
+    server.git("branch", "draft")
+    for name, value in {"push.followTags": "true", "remote.origin.push": "refs/heads/*:refs/heads/*"}.items():
+        server.git("config", name, value)
+    server.hygiene("run", "--sync")
+    assert remote.git("for-each-ref", "--format=%(refname)") == "refs/heads/main\n"
+    assert remote.git("rev-parse", "main") == server.git("rev-parse", "HEAD")
+
+
+@pytest.mark.parametrize(("mine", "theirs"), [("mine", "mine"), ("mine/a.md", "mine"), ("mine", "mine/a.md")])
+@pytest.mark.parametrize("has_a_commit", [False, True])
+def test_an_ignored_file_is_not_overwritten(clones, mine, theirs, has_a_commit):
+    _, server, laptop = clones
+    if has_a_commit:
+        server.hygiene("run", "--commit")
+    server.write(".git/info/exclude", "/mine\n")
+    server.write(mine, "Only here\n")
+    push_work(laptop, theirs)
+    assert f"would overwrite {mine}" in server.hygiene("run", "--sync", code=3).err
+    assert server.read(mine) == "Only here\n"
+
+
+def test_a_silent_remote_is_given_up(clones, monkeypatch):
+    _, server, _ = clones
+    monkeypatch.setattr(run, "SILENCE_SECONDS", 1)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server.git("remote", "set-url", "origin", f"git://127.0.0.1:{listener.getsockname()[1]}/x")
+        assert "the remote was silent" in server.hygiene("run", "--sync", code=3).err

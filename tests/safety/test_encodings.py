@@ -1,4 +1,4 @@
-"""A file that is not Unicode is read rightly, or refused with the policy's key named."""
+"""A file that is not Unicode keeps its bytes, and the encoding that was assumed is named."""
 
 import pytest
 
@@ -35,18 +35,30 @@ def saved(repo, words, encoding):
 @pytest.mark.parametrize(("encoding", "words"), [*(("cp1252", words) for words in WESTERN), *OTHERS.items()])
 def test_a_code_page_keeps_its_words_and_bytes(repo, encoding, words):
     scratch = saved(repo, words, encoding)
+    assert "set `encoding`" in repo.hygiene("check").out
     if encoding != "cp1252":
-        assert "`encoding: " in repo.hygiene("run", code=2).err
         repo.append("memory-hygiene.yaml", f"encoding: {encoding}\n")
+        assert "set `encoding`" not in repo.hygiene("check").out
     repo.hygiene("run")
     assert words in repo.archive()
     repo.hygiene("undo")
     assert repo.files()[STATE].endswith(scratch)
 
 
-def test_a_utf8_file_with_a_stray_byte_is_refused_at_its_line(repo):
-    applying(repo).write(STATE, "## Scratch\n\n- A café\n".encode() + b"- A caf\xe9\n")
-    assert f"{STATE}:4" in repo.hygiene("check", code=2).err
+@pytest.mark.parametrize(("encoding", "words"), OTHERS.items())
+@pytest.mark.parametrize("letters_left", [0, 4])
+def test_undo_brings_back_the_bytes_however_the_file_is_read_then(repo, encoding, words, letters_left):
+    old = f"- 2026-12-01 {words}\n".encode(encoding)
+    applying(repo).write(
+        STATE, b"## Scratch\n\n" + old + f"- 2026-12-25 Then {words[:letters_left]}\n".encode(encoding)
+    )
+    repo.hygiene("run")
+    assert old not in repo.files()[STATE]
+    # The bytes may have no meaning in what the file is taken for now.
+    if "set `encoding`" in repo.hygiene("undo", code=None).err:
+        repo.append("memory-hygiene.yaml", f"encoding: {encoding}\n")
+        repo.hygiene("undo")
+    assert old in repo.files()[STATE]
 
 
 @pytest.mark.parametrize("name", ["klingon", "rot13", "unicode_escape", "utf-16"])

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from harness.injection import NOT_REACHED, run_with_fault
-from harness.support import STATE, TOKEN, Repo, ops
+from harness.support import STATE, STORE, TOKEN, Repo, ops
 from tests.safety.helpers import applying
 
 PRIVATE = "- Ask the zanzibar team before touching billing\n" * 2
@@ -51,8 +51,7 @@ def test_a_file_that_a_submodule_ignores_is_private(repo, tmp_path):
     applying(repo).append("memory-hygiene.yaml", "include: [{path: lib/notes.md, tier: scratch}]\n")
     repo.write("lib/notes.md", "- 2026-01-01 The zanzibar deal is off\n")
     assert ops(repo.json("run"), "applied") == ["expire", "expire"]
-    kept = holders(repo, "zanzibar")
-    assert kept and all(path.startswith(".hygiene/local/") for path in kept)
+    assert not holders(repo, "zanzibar") and b"zanzibar" in repo.stored()
 
 
 def test_a_name_that_is_not_utf8_is_refused_and_one_with_a_newline_works(repo):
@@ -84,16 +83,16 @@ def test_a_secret_in_a_heading_is_not_copied(repo, note):
     applying(repo, f"### With {TOKEN}\n\n- 2026-12-01 {note}")
     assert ops(repo.json("run"), "applied")
     assert repo.read().count(TOKEN) == 1
-    assert [path for path in holders(repo, TOKEN) if not path.startswith(".hygiene/local/")] == [STATE]
+    assert holders(repo, TOKEN) == [STATE]
     repo.hygiene("approve", repo.proposal("redact")["id"], "--by", "ana")
     assert "### With [REDACTED]" in repo.read()
 
 
-def test_redact_leaves_no_drained_copy_and_says_where_the_secret_still_lies(repo):
+def test_redact_says_where_the_secret_still_lies(repo):
     repo.write("deploy.sh", f"export KEY={TOKEN}\n")
     commit = applying(repo, f"- 2026-12-25 The key is {TOKEN}").git("rev-parse", "--short", "HEAD").strip()
     repo.hygiene("run")
     done = repo.hygiene("approve", repo.proposal("redact")["id"], "--by", "ana")
-    assert holders(repo, TOKEN) == [".hygiene/local/changes-2026-Q4.jsonl", "deploy.sh"]
-    assert all(place in done.out for place in (*holders(repo, TOKEN), "snapshots.git", commit))
+    assert holders(repo, TOKEN) == ["deploy.sh"]
+    assert all(place in done.out for place in (*holders(repo, TOKEN), STORE, commit))
     assert TOKEN not in done.out

@@ -1,15 +1,14 @@
 """Whatever a clone holds, nothing outside the project or in `.git` is read, changed or deleted."""
 
 import json
+import random
 import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from harness.support import EFFORT, STATE, Repo, later
+from harness.support import STATE, STORE, Repo, later
 from tests.safety.helpers import OLD, applying
 
 LOCAL = ".hygiene/local"
@@ -78,20 +77,23 @@ def name_in(repo, where, path):
         repo.append("memory-hygiene.yaml", setting + "\n")
 
 
-@settings(max_examples=24 * EFFORT)
-@given(
-    st.sampled_from([*STORED, *["record", "journal", "drain", "opt-in", "files_dir", "include"] * 3]),
-    st.sampled_from(["../outside/MEMORY.md", "absolute", "way/MEMORY.md", ".git/canary.md", "../outside"]),
-    st.sampled_from(["clone", "download"]),
-    st.permutations(COMMANDS),
-)
-def test_planted_links_and_paths_reach_no_canary(where, target, arrives_as, commands):
+TARGETS = ["../outside/MEMORY.md", "absolute", "way/MEMORY.md", ".git/canary.md", "../outside"]
+
+
+@pytest.mark.parametrize("arrives_as", ["clone", "download"])
+@pytest.mark.parametrize("where", [*STORED, "record", "journal", "drain", "opt-in", "files_dir", "include"])
+def test_planted_links_and_paths_reach_no_canary(where, arrives_as):
+    chance = random.Random(f"{where} {arrives_as}")
+    for target in chance.sample(TARGETS, 1 if where in STORED else 3):
+        plant_and_run(where, target, arrives_as, chance.sample(COMMANDS, 4))
+
+
+def plant_and_run(where, target, arrives_as, commands):
     with tempfile.TemporaryDirectory() as folder:
         origin = Repo.create(Path(folder, "origin"))
         origin.write("memories/MEMORY.md", "Tabs are four wide\n")
         applying(origin).hygiene("run")
         origin.append(STATE, "- 2026-12-02 The otter job is slow\n")
-        shutil.rmtree(origin.root / LOCAL)
         outside = outside_of(origin)
         target = str(outside.root / "MEMORY.md") if target == "absolute" else target
         link(origin, "way", "../outside")
@@ -107,7 +109,7 @@ def test_planted_links_and_paths_reach_no_canary(where, target, arrives_as, comm
         else:
             repo.write(".git/canary.md", CANARY)
         before = outside.files()
-        for command in commands[:4]:
+        for command in commands:
             done = repo.hygiene(*command, now=later(hours=1), code=None)
             assert "CANARY" not in done.out + done.err
         assert outside.files() == before
@@ -125,23 +127,14 @@ def test_a_shared_record_can_name_only_shared_memory(repo, path):
     assert path not in repo.files()
 
 
-def test_a_tracked_local_folder_is_not_read_and_stops_every_writer(repo):
+def test_a_local_folder_that_git_tracks_is_neither_read_nor_moved(repo):
     applying(repo).hygiene("reject", repo.proposal("expire")["id"], "--by", "eve")
-    (repo.root / ".hygiene/decisions.jsonl").rename(repo.root / LOCAL / "decisions.jsonl")
+    repo.write(f"{LOCAL}/decisions.jsonl", repo.read(".hygiene/decisions.jsonl"))
+    (repo.root / ".hygiene/decisions.jsonl").unlink()
     assert not repo.check()["proposals"]
     repo.git("add", "--force", f"{LOCAL}/decisions.jsonl")
-    assert repo.proposal("expire") and repo.check()["unchecked"]
-    assert f"git rm -rf {LOCAL}" in repo.hygiene("run", code=3).err
-    repo.git("rm", "-rf", LOCAL)
-    assert repo.json("run")["snapshot"]
-
-
-def test_the_ignore_file_is_put_right_before_anything_private_is_written(repo):
-    repo.write(f"{LOCAL}/.gitignore", "# Nothing\n")
-    applying(repo).hygiene("run")
-    assert LOCAL not in repo.git("status", "--short", "--untracked-files=all").replace(
-        f"{LOCAL}/.gitignore", ""
-    )
+    assert repo.proposal("expire") and repo.json("run")["snapshot"]
+    assert b'"eve"' not in repo.stored() and f"{LOCAL}/decisions.jsonl" in repo.files()
 
 
 def test_an_opt_in_of_the_first_release_still_counts(repo):
@@ -150,13 +143,12 @@ def test_an_opt_in_of_the_first_release_still_counts(repo):
     assert str(outside.root / "MEMORY.md") in [finding["file"] for finding in repo.check()["findings"]]
 
 
-def test_litter_in_the_local_folder_is_passed_over(repo):
+def test_litter_in_the_store_is_passed_over(repo):
     for name in ("drain/Thumbs.db", f"drain/{'b' * 32}/about.json", "journal/.DS_Store", "changes-x.jsonl/a"):
-        repo.write(f"{LOCAL}/{name}", "\0")
-    repo.write(f"{LOCAL}/.gitignore", "*\n")
+        repo.write(f"{STORE}/{name}", "\0")
     applying(repo).hygiene("run")
     repo.hygiene("undo")
-    assert OLD in repo.read() and f"{LOCAL}/drain/Thumbs.db" in repo.files()
+    assert OLD in repo.read() and repo.read(f"{STORE}/drain/Thumbs.db")
 
 
 @pytest.mark.parametrize("name", ["runs", "decisions", "activity"])

@@ -48,7 +48,7 @@ def test_private_changes_are_named_as_missing_on_another_machine(repo):
     repo.write("mine.local.md", "- 2026-01-01 A private note\n")
     applying(repo).append("memory-hygiene.yaml", "include: [{path: mine.local.md, tier: scratch}]\n")
     repo.hygiene("run")
-    (repo.root / ".hygiene/local/changes-2026-Q4.jsonl").unlink()
+    (repo.root / ".git/hygiene/changes-2026-Q4.jsonl").unlink()
     assert "only on the machine" in repo.json("undo", code=1)["not_returned"][0]
     assert OLD in repo.read()
 

@@ -55,7 +55,7 @@ def test_systemd_accepts_the_units(awkward, tmp_path):
         tmp_path / path.rpartition("/")[2] for path in awkward.json("schedule", "systemd", "--write")["wrote"]
     ]
     for unit in units:
-        unit.write_text(awkward.read(f".hygiene/local/schedules/{unit.name}"))
+        unit.write_text(awkward.read(f".git/hygiene/schedules/{unit.name}"))
     done = subprocess.run(["systemd-analyze", "verify", *units], capture_output=True, text=True)
     assert done.returncode == 0
     assert "memory-hygiene" not in done.stderr
@@ -101,9 +101,9 @@ def test_the_workflow_asks_for_no_more_than_it_needs(repo):
     ("schedule", "cron"),
     [
         ("{}", "47 4 * * 1"),
-        ('{full: "30 0 * * 1,7", timezone: Europe/Berlin}', '30 0 * * 1,0"\n      timezone: "Europe/Berlin'),
+        ('{full: "30 0 * * 1,7", timezone: Europe/Berlin}', '30 0 * * 0,1"\n      timezone: "Europe/Berlin'),
         ('{full: "@daily", timezone: America/New_York}', '0 0 * * *"\n      timezone: "America/New_York'),
-        ('{full: "5 4 1 * 5-7"}', "5 4 1 * 5-6,0"),
+        ('{full: "5 4 1 * 5-7"}', "5 4 1 * 0,5,6"),
     ],
 )
 def test_the_workflows_schedule_is_the_policys(repo, schedule, cron):

@@ -69,7 +69,7 @@ def test_a_branch_that_outlives_its_squash_brings_only_what_is_new(hub, repo):
 
 def test_quiet_weeks_need_no_pull_request_and_raise_no_alarm(hub, repo):
     hub.host(settle_in(repo, "runner: ci\n"))
-    repo.hygiene("run", "--phase", "1", now=day(-1))
+    assert repo.process("run", now=day(-1), CI="true").code == 0
     hub.host(repo)
     for week in range(4):
         hub.run(day(7 * week))

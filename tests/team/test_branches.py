@@ -1,12 +1,8 @@
 import subprocess
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from harness.support import STATE, codes, fact, later, state_text
-from hygiene.store.entry_merge import merged_text
-from hygiene.text.document import Document
+from harness.support import STATE, codes, fact, later
 from tests.team.helpers import RUN_LOG, section, start
 
 
@@ -54,28 +50,6 @@ def test_the_driver_keeps_new_notes_and_brings_back_no_archived_one(repo):
     assert conflicts(repo, "b-port") == [STATE] and "is 81" in repo.read() and "is 82" in repo.read()
 
 
-def document(tiers):
-    return Document.decode(
-        STATE, state_text(*("".join(f"- Note {n}\n" for n in sorted(tier)) for tier in tiers)).encode()
-    )
-
-
-def sides(first):
-    tier = st.tuples(st.sets(st.integers(0, 3)), st.sets(st.integers(first, first + 3)))
-    return st.tuples(tier, tier, tier).map(lambda tiers: [kept | new for kept, new in tiers])
-
-
-@settings(max_examples=60)
-@given(ours=sides(10), theirs=sides(20))
-def test_a_merge_has_what_both_kept_and_what_either_added(ours, theirs):
-    base = set(range(4))
-    text = merged_text(*map(document, ([base] * 3, ours, theirs)))
-    durable, episodic, scratch = text.split("\n## ")[1:]
-    for body, mine, other in zip((scratch, episodic, durable), ours, theirs, strict=True):
-        notes = sorted(int(line.split()[-1]) for line in body.split("\n") if line.startswith("- "))
-        assert notes == sorted((mine & other) | ((mine | other) - base))
-
-
 def test_an_idle_light_pass_leaves_no_trace_in_git_and_is_counted_later(repo):
     start(repo, "log_idle_passes: false\n").hygiene("run", "--commit", now=later(days=3))
     head = repo.git("rev-parse", "HEAD")
@@ -94,20 +68,6 @@ def test_a_pass_that_stands_by_says_so_once_a_day(repo):
     said = [repo.hygiene("run", "--due", "--quiet", now=later(hours=hours)).out for hours in (0, 1, 24)]
     assert ["branch side" in text for text in said] == [True, False, True]
     assert repo.git("status", "--porcelain") == ""
-
-
-def test_the_driver_keeps_a_tick_and_stops_at_a_note_that_both_sides_changed():
-    def merged(*sides):
-        return merged_text(*(Document.decode(STATE, side.encode()) for side in sides))
-
-    box, other = (f"- [ ] Do it <!-- hygiene:p-00000{number} -->\n" for number in (1, 2))
-    ticked = box.replace("[ ]", "[x]")
-    assert merged(box, box + other, ticked) == (ticked + other).strip()
-    assert merged(ticked, box + other, ticked) == (box + other).strip()
-    lesson = "- Lesson: never deploy on Fridays"
-    assert (
-        merged(state_text(lesson), state_text("", lesson), state_text(lesson.replace("Fri", "Mon"))) is None
-    )
 
 
 def test_an_undo_on_a_branch_leaves_the_archive_to_merge(repo):

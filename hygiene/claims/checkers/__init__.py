@@ -27,6 +27,13 @@ def verdicts_on(code: Codebase, mentions: Iterable[Mention]) -> list[tuple[Menti
     by_kind: dict[str, list[Mention]] = defaultdict(list)
     for mention in mentions:
         by_kind[mention.claim.kind].append(mention)
-    return [
+    found = (
         pair for kind, check in CHECKERS.items() if kind in by_kind for pair in check(code, by_kind[kind])
-    ]
+    )
+    return [(mention, verdict) for mention, verdict in found if _may_name(code, verdict.new_path)]
+
+
+def _may_name(code: Codebase, path: str) -> bool:
+    """A note is left alone while what may have succeeded its subject is not in git yet."""
+    path = path.rstrip("/")
+    return not path or path in code.tracked or path in code.memory_files

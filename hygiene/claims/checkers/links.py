@@ -45,7 +45,7 @@ def _anchor(code: Codebase, mention: Mention) -> Verdict | None:
     claim, path = mention.claim, mention.claim.name
     if not claim.symbol or not path.endswith(".md") or re.fullmatch(r"L\d+(?:-L\d+)?|top", claim.symbol):
         return None
-    text = code.evidence.content(path)
+    text = code.memory[path].text if path in code.memory else code.evidence.content(path)
     if (
         not text
         or _has_anchor(text, claim.symbol)
@@ -74,7 +74,9 @@ def _only_namesake(code: Codebase, path: str) -> str:
 def _topic_spelled_otherwise(code: Codebase, mention: Mention) -> str:
     home, wanted = posixpath.join(posixpath.dirname(mention.entry.file), ""), loose_name(mention.claim.name)
     found = [path for path in code.memory_files if path.startswith(home) and loose_name(path) == wanted]
-    return found[0] if len(found) == 1 and (mention.entry.private or not code.is_ignored(*found)) else ""
+    return (
+        found[0] if len(found) == 1 and (mention.entry.private or not code.memory[found[0]].private) else ""
+    )
 
 
 def _dead(code: Codebase, mention: Mention) -> Verdict | None:
@@ -131,9 +133,7 @@ def check_names(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[M
     """Agents write a wikilink to a topic that is still to be written, so only a deleted one is dead."""
 
     def live_names() -> set[str]:
-        topics = (
-            name for path in code.memory_files for name in _names_of(path, code.evidence.content(path) or "")
-        )
+        topics = (name for path, document in code.memory.items() for name in _names_of(path, document.text))
         return {*topics, *(loose_name(path) for path in code.files if path.endswith(".md"))}
 
     for mention in mentions:

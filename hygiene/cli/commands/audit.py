@@ -16,10 +16,17 @@ _MOST_BYTES = 20 * 2**20
     "--by", metavar="NAME", help="With --submit: who read it. Someone else approves its corrections."
 )
 @click.option("--model", is_flag=True, help="Send the packet, with source excerpts, to HYGIENE_LLM_URL.")
+@click.option("--private", is_flag=True, help="Add the notes that git does not track to the packet.")
 @commit_option
 @common(path=True)
 def command(
-    call: Call, tokens: int | None, verdicts: BinaryIO | None, by: str | None, model: bool, commit: bool
+    call: Call,
+    tokens: int | None,
+    verdicts: BinaryIO | None,
+    by: str | None,
+    model: bool,
+    private: bool,
+    commit: bool,
 ) -> None:
     """Print what a reader should check next, or take its verdicts."""
     from hygiene.commands.audit import packet
@@ -45,12 +52,16 @@ def command(
         with progress() as step:
             step("Asking the model")
             result = audit_by_model(
-                call.project(), tokens, lambda made: "\n".join(packet_lines(made)), commit=commit
+                call.project(),
+                tokens,
+                lambda made: "\n".join(packet_lines(made)),
+                commit=commit,
+                private=private,
             )
     else:
         with progress() as step:
             step("Looking up the facts")
-            made = packet(call.project(), tokens, as_json=call.as_json)
+            made = packet(call.project(), tokens, as_json=call.as_json, private=private)
         call.show(made.to_json() if call.as_json else render_packet(made, call.root))
         return
     call.finish(result, lambda: render_submission(result, call.root))

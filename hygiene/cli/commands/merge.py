@@ -12,6 +12,6 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.argument("theirs", type=_FILE)
 def command(base: Path, ours: Path, theirs: Path) -> None:
     """Git's merge driver for the memory file. See `init --merge-driver`."""
-    from hygiene.commands.merging import merge_files
+    from hygiene.store.merge_driver import merge_files
 
     sys.exit(0 if merge_files(base, ours, theirs) else 1)

@@ -101,6 +101,12 @@ def command(
     notes = list(schedule.notes)
     if project.locations.is_private and kind in _LOCAL:
         notes.append("This one schedule serves every private project, also those that you add later.")
+    if kind in _LOCAL and (secrets := local.secrets_left_out()):
+        notes.append(f"Left out, as secrets: {', '.join(secrets)}. Give them to the scheduler yourself.")
+    if kind == "cron" and len(schedule.files) > 1 and not write:
+        raise click.UsageError(
+            "With this PATH the line is too long for cron. Add --write, to put it in a script."
+        )
     if not project.has_policy:
         notes.append("With no policy, runs only report. `hygiene init` writes one.")
     if project.policy.runner == "ci" and kind != "github":
@@ -111,15 +117,18 @@ def command(
         _write(project, schedule, force)
     elif schedule.install:
         notes.append("With --write it is saved, and the command that installs it is printed.")
-    wrote = list(schedule.files) if write and not project.pause else []
+    wrote = list(map(project.source.shown, schedule.files)) if write and not project.pause else []
 
     if call.as_json:
-        shown = {"files": schedule.files, "wrote": wrote, "install": schedule.install if wrote else None}
+        shown = {
+            "files": {project.source.shown(path): text for path, text in schedule.files.items()},
+            "wrote": wrote,
+            "install": schedule.install if wrote else None,
+        }
         call.show(json.dumps({"schema": 1, "kind": kind, **shown, "notices": notes}, indent=2))
     elif wrote:
         install = ["", "Install it with:", f"  {schedule.install}"] if schedule.install else []
-        shown_paths = map(project.writable_tree().on_disk, wrote) if project.locations.is_private else wrote
-        call.show("\n".join([*(f"wrote  {path}" for path in shown_paths), *notes, *install]))
+        call.show("\n".join([*(f"wrote  {path}" for path in wrote), *notes, *install]))
     else:
         # Standard output is the schedule alone, so that it can be piped.
         call.show("\n".join(schedule.files.values()).rstrip("\n"))

@@ -29,7 +29,7 @@ def _instructions() -> str:
 
 
 def audit_by_model(
-    project: Project, tokens: int | None, shown: Callable[[Packet], str], *, commit: bool
+    project: Project, tokens: int | None, shown: Callable[[Packet], str], *, commit: bool, private: bool
 ) -> Result:
     if not (model := configured_model(project)):
         raise InputError("--model needs an endpoint. Set HYGIENE_LLM_URL and HYGIENE_LLM_MODEL.")
@@ -37,7 +37,7 @@ def audit_by_model(
         return paused_result(project)
     project.writable_tree()
     # The answer takes as much again, and more where the model reasons.
-    made = packet(project, max(1, min(tokens or USUAL_TOKENS, model.token_cap // 3)))
+    made = packet(project, max(1, min(tokens or USUAL_TOKENS, model.token_cap // 3)), private=private)
     model.timeout, reply = _TIMEOUT_SECONDS, ""
     if made.statements:
         answer = model.complete(_instructions(), shown(made), 2 * max(USUAL_TOKENS, made.tokens))

@@ -12,6 +12,7 @@ from hygiene.commands.audit.rows import Row, rows_in
 from hygiene.commands.decide import plan_for_decisions
 from hygiene.commands.outcome import result_of
 from hygiene.commands.writer import write
+from hygiene.engine.leaks import LEAK, leaks
 from hygiene.engine.plan import Plan
 from hygiene.engine.rounds import plan_round
 from hygiene.errors import ApplyError, InputError
@@ -68,6 +69,9 @@ def _judge(context: Context, statement: Statement, row: Row, by: str) -> Audited
     if fault := row.fault or next(filter(None, map(proofs_of(context.project).fault, proof)), ""):
         return fault
     text = fitted(statement, row.text or "") if row.verdict == "wrong" else ""
+    said = " ".join([text, *(p.absent for p in proof)])
+    if not statement.entry.private and leaks(context.project, said, (p.quote for p in proof)):
+        return f"{LEAK}. Say it in the words of the tracked files"
     record = Audited(
         ts=context.project.now, key=statement.key, verdict=row.verdict, by=by, proof=proof, text=text
     )

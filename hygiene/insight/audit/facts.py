@@ -86,9 +86,10 @@ class Facts:
     def _of_path(self, mention: Mention) -> Iterator[str]:
         code, claim = self.code, mention.claim
         if live := resolved(code, mention):
+            live = [path for path in live if path in code.tracked]
             if len(live) > 1:
                 yield f"{claim.name} may be {listing(live, 2)}"
-            elif live[0] not in code.memory_files:
+            elif live and live[0] not in code.memory_files:
                 yield self._of_file(live[0], brief=bool(mention.rows))
                 yield self._commits_since(live[0], mention) if not mention.rows else ""
         elif "*" not in claim.name and not code.evidence.exists(claim.name):

@@ -11,7 +11,7 @@ from hygiene.insight.audit.facts import Facts
 from hygiene.model.operations import Op
 from hygiene.model.result import Coverage
 from hygiene.standing import Read
-from hygiene.text.words import estimate_tokens, excerpt, listing, safe_to_show
+from hygiene.text.words import estimate_tokens, excerpt, listing, plural, safe_to_show
 
 _ASKS = {
     Op.COMPACT: "Say in one line what these notes were about",
@@ -71,7 +71,7 @@ def _tokens(text: str) -> int:
     return estimate_tokens(len(text.encode("utf-8", "replace")) + 1)
 
 
-def _wanted(state: Survey) -> list[Read]:
+def _wanted(state: Survey, private: bool) -> list[Read]:
     reading = state.context.reading
     mended = {entry for proposal in state.proposals if proposal.is_repair for entry in proposal.entries}
     unmended = (f for f in state.findings if f.exact and not mended.issuperset(f.entries))
@@ -88,9 +88,8 @@ def _wanted(state: Survey) -> list[Read]:
             return 1, 0
         return 2 if state.memory.loading_of(statement.entry) == "always" else 3, 0
 
-    return sorted(
-        (r for r in reading.all if r.standing in ("lost", "unread") or reading.is_due(r)), key=urgency
-    )
+    due = (r for r in reading.all if r.standing in ("lost", "unread") or reading.is_due(r))
+    return sorted((read for read in due if private or not read.statement.entry.private), key=urgency)
 
 
 def _item(read: Read, facts: Sequence[str]) -> Item:
@@ -120,8 +119,9 @@ def _context(code: Codebase, reads: Sequence[Read]) -> list[str]:
     ]
 
 
-def _questions(state: Survey) -> list[Question]:
+def _questions(state: Survey, private: bool) -> list[Question]:
     waiting = [p for p in state.proposals if p.op in _ASKS and p.gate == "review" and not p.approval]
+    waiting = [p for p in waiting if private or not p.private]
     return [
         Question(
             id=p.id,
@@ -132,8 +132,9 @@ def _questions(state: Survey) -> list[Question]:
     ]
 
 
-def packet_of(state: Survey, most_tokens: int, *, as_json: bool = False) -> Packet:
-    code, wanted = state.context.project.codebase, _wanted(state)
+def packet_of(state: Survey, most_tokens: int, *, as_json: bool = False, private: bool = False) -> Packet:
+    """Private notes go into it only with `private`."""
+    code, wanted = state.context.project.codebase, _wanted(state, private)
     packet, room, candidates = Packet(audit=state.context.reading.coverage), most_tokens - _FRAME_TOKENS, []
 
     def take(tokens: int, share: float = 1) -> bool:
@@ -148,11 +149,12 @@ def packet_of(state: Survey, most_tokens: int, *, as_json: bool = False) -> Pack
             break
         candidates.append(read)
     packet.context = [line for line in _context(code, candidates) if take(_tokens(line) + 1, 0.1)]
-    packet.questions = [q for q in _questions(state) if take(_tokens(q.model_dump_json()), 0.2)]
+    packet.questions = [q for q in _questions(state, private) if take(_tokens(q.model_dump_json()), 0.2)]
     facts, items = Facts(code, [read.statement for read in candidates]), list[Item]()
     doubts = {
         later: [f"may disagree with {other.file}:{other.line}: {excerpt(other.text, 160)}"]
         for other, later in state.context.doubts
+        if private or not other.private
     }
     for read in candidates:
         item = _item(read, [*doubts.pop(read.statement.entry, ()), *facts.about(read.statement)])
@@ -169,4 +171,8 @@ def packet_of(state: Survey, most_tokens: int, *, as_json: bool = False) -> Pack
     order = {read.statement.id: number for number, read in enumerate(state.context.reading.all)}
     packet.statements = sorted(items, key=lambda item: order[item.id])
     packet.remaining, packet.tokens = len(wanted) - len(items), packet.tokens + _FRAME_TOKENS * bool(items)
+    if left_out := len(_wanted(state, True)) - len(wanted):
+        packet.notices.append(
+            f"Left out: {plural(left_out, 'statement')} in files that git does not track. `--private` adds them."
+        )
     return packet

@@ -61,7 +61,7 @@ def read(inputs: Inputs, memory: Memory) -> None:
         other_facts={entry.own_id: entry for entry in other_facts},
     )
     for document in (continuity, *threads):
-        memory.documents[document.path] = document
+        memory.admit(document)
         for entry, doubt, problem in read_facts(document, thread_file=document is not continuity):
             memory.entries.append(entry)
             memory.problems += [problem] if problem else []

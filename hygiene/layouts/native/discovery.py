@@ -138,7 +138,7 @@ class Discovery:
                 (path, reach)
                 for importer, reach in hop
                 if is_prose(importer) or left == agents.AGENTS[agent].import_hops
-                for _, path in imports_in(self.workspace.document(importer))
+                for _, path in imports_in(self.workspace.document(importer), agent)
             )
             hop = {
                 pair: None

@@ -49,7 +49,7 @@ class Finder:
         try:
             # With no repository this could be a home folder, so look only below an instruction file.
             rooted = any(map(self.workspace.exists, _INSTRUCTION_FILES))
-            return git.files if git else list(self.source.walk()) if rooted else []
+            return [*git.files, *git.untracked] if git else list(self.source.walk()) if rooted else []
         except InputError:
             return []
 

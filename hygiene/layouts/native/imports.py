@@ -1,13 +1,12 @@
-"""The `@path` that brings one file into another."""
+"""The files that an instruction file brings in."""
 
 import posixpath
 from collections.abc import Iterator
 
 from hygiene.text.document import Document
-from hygiene.text.markdown import without_code
-from hygiene.text.patterns import regex
+from hygiene.text.imports import claude_imports, gemini_imports
 
-_IMPORT = regex(r"(?<![^\s*_\[>|])@((?>(?:[\w./~-]|\\ ){1,300}))")
+_READERS = {"claude": claude_imports, "gemini": gemini_imports}
 
 
 def is_prose(path: str) -> bool:
@@ -15,15 +14,12 @@ def is_prose(path: str) -> bool:
     return path.lower().endswith((".md", ".mdc", ".markdown", ".txt"))
 
 
-def names_imported(text: str) -> Iterator[str]:
-    for name in _IMPORT.findall(without_code(text)):
-        if not name.startswith(("~", "/")):
-            yield name.rstrip("._").replace("\\ ", " ")
-
-
-def imports_in(document: Document) -> Iterator[tuple[int, str]]:
-    """The first line of each block that has an `@path`, and the path."""
-    for block in document.blocks if "@" in document.text else ():
-        if block.kind in ("item", "paragraph", "heading"):
-            for name in names_imported(document.span(block.start, block.end)):
-                yield block.start, posixpath.normpath(posixpath.join(posixpath.dirname(document.path), name))
+def imports_in(document: Document, agent: str) -> Iterator[tuple[int, str]]:
+    """Yields the line and the path of each import that the agent follows inside the project."""
+    if "@" not in document.text:
+        return
+    first = document.blocks[0]
+    start = first.end if first.kind == "front-matter" else 0
+    for line, name in _READERS[agent](document.span(start, len(document.lines))):
+        if name and not name.startswith(("~", "/")):
+            yield start + line, posixpath.normpath(posixpath.join(posixpath.dirname(document.path), name))

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from hygiene.config.agents import SKILL_FILES
 from hygiene.layouts.native.files import NativeFile
-from hygiene.layouts.native.imports import names_imported
 from hygiene.layouts.notes import place_entry, read_note, tags_in
 from hygiene.model.entries import Entry, Tier
 from hygiene.text.dates import DateReader
 from hygiene.text.document import Document
+from hygiene.text.imports import claude_imports, gemini_imports
 from hygiene.text.links import links_in
 from hygiene.text.markdown import ENTRY_SEPARATOR, Block, is_label
 from hygiene.text.patterns import regex
@@ -129,5 +129,7 @@ def read_entries(file: NativeFile, dates: DateReader) -> list[Entry]:
         elif entry.tier == "episodic" and not _is_log_entry(entry):
             entry.tier = "other"
         # A skill is a procedure, and an import brings in more than its own words.
-        entry.stands_alone = files is SKILL_FILES or ("@" in entry.raw and any(names_imported(entry.raw)))
+        entry.stands_alone = (
+            files is SKILL_FILES or any(claude_imports(entry.raw)) or any(gemini_imports(entry.raw))
+        )
     return entries

@@ -19,6 +19,7 @@ from hygiene.rules.context import Output
 from hygiene.rules.ledger.integrity import DANGLING
 from hygiene.rules.ledger.stamps import stamp_edits
 from hygiene.rules.ledger.usage import Review, is_superseded, linked_ids, tier_of
+from hygiene.text.imports import without_imports
 from hygiene.text.patterns import regex
 from hygiene.text.words import excerpt, listing, plural
 
@@ -63,7 +64,9 @@ def is_chore(entry: Entry) -> bool:
 
 
 def _wrapped(text: str) -> str:
-    return "\n  ".join(textwrap.wrap(text, 92, break_long_words=False, break_on_hyphens=False))
+    return "\n  ".join(
+        textwrap.wrap(without_imports(text), 92, break_long_words=False, break_on_hyphens=False)
+    )
 
 
 def open_thread(review: Review, kind: Kind) -> Entry | None:

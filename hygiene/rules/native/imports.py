@@ -20,7 +20,7 @@ def _is_missing(context: Context, path: str) -> bool:
 
 def dead_imports(context: Context, native: Native) -> Output:
     for file in (file for file in native.files.values() if file.files.layout == "claude-instructions"):
-        for line, path in imports_in(file.document):
+        for line, path in imports_in(file.document, "claude"):
             is_meant = path.endswith(".md") and not path.endswith(".local.md") and not is_pattern(path)
             if is_meant and _is_missing(context, path):
                 message = f"The import of {excerpt(path, 100)} leads nowhere."

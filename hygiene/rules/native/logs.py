@@ -25,7 +25,7 @@ _LOG_NAME = regex(r"\d{4}-\d\d-\d\d[\w-]{0,100}\.md")
 def _digests(context: Context, group: list[Entry], words: str) -> Iterator[Insert]:
     """Lines that tell the agent where the text went: one a week for logs, one a file for a memory bank."""
     project, private = context.project, group[0].private
-    folder = project.locations.archive(private)
+    folder = project.archive_shown(private)
     lines: dict[tuple[str, str], int | None] = {}
     for entry in group:
         dated = entry.dated or entry.inherited_date

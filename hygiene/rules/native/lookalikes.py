@@ -107,6 +107,9 @@ def alike_by_design(native: Native, relation: str, first: Entry, second: Entry) 
         first.file != second.file and any(map(_is_field, (first, second)))
     ):
         return True
+    # A folder's own file owns its wording of a rule.
+    if native.files[first.file].folder != native.files[second.file].folder:
+        return True
     if _are_neighbouring_cases(first, second):
         return True
     leads = _lead(first), _lead(second)

@@ -15,7 +15,6 @@ from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.context import Context, Output
 from hygiene.rules.native.limits import NEAR
-from hygiene.rules.native.worth import is_finished
 from hygiene.text.links import is_index_line, link_target, links_in, loose_name, wikilinks_in
 from hygiene.text.markdown import CODE_SPAN
 from hygiene.text.patterns import regex
@@ -26,6 +25,9 @@ ORPHAN = Code("orphan", "No link leads to a topic file.", Cost("rot", 1, 4, "app
 _MENTION = regex(r"(?<![\w./-])[\w./-]{1,200}(?:\.md|/(?![\w.-]))")
 _COMPOUND = regex(r"(?<![\w*-])\w{1,80}(?:[-_][\w*]{1,80}){1,20}")
 _RETIRED = regex(r"(?i)\W*+(?:retired|archived|superseded|deprecated|obsolete)\b")
+_FINISHED = regex(
+    r"(?i)\b(?:completed|finished|done(?! criteria)|resolved|closed|archived?|retired|shipped|deprecated|obsolete)\b"
+)
 # Left out of the index on purpose.
 _NO_TOPIC = regex(
     r"(?i)(?:^|/)(?:_?archived?/|(?:readme|_?template|claude|agents)\.md$|\d{4}-\d\d-\d\d\.md$)"
@@ -96,7 +98,7 @@ def _index_line(index: NativeFile, topic: NativeFile) -> str:
 def _place(index: NativeFile) -> int:
     """After the last line that points to a live topic."""
     bullets = [e for e in index.entries if e.kind == "link" and is_index_line(e.raw) and not e.generated]
-    live = [entry for entry in bullets if not is_finished(" ".join(entry.topic[-1:]))]
+    live = [entry for entry in bullets if not _FINISHED.search(" ".join(entry.topic[-1:]))]
     return max((entry.end for entry in live), default=len(index.document.lines))
 
 
@@ -120,7 +122,11 @@ def orphans(context: Context, native: Native) -> Output:
             line = _index_line(index, topic) + "\n"
             left = [free - weight_of(line, load.limit.unit) for free, load in zip(room, loads, strict=True)]
             fits = all(free > 0 for free in left)
-            yield (finding := orphan_finding(topic, fits))
-            if fits and not is_generated and (index.document.private or not topic.document.private):
-                room = left
-                yield add_to_index(index, topic, finding)
+            # A full index leads on to what was spilled from it, where there is always room.
+            home = (
+                index if fits else next((t for t in reversed(topics) if t.is_index and t is not topic), None)
+            )
+            yield (finding := orphan_finding(topic, home is not None))
+            if home and not is_generated and (home.document.private or not topic.document.private):
+                room = left if fits else room
+                yield add_to_index(home, topic, finding)

@@ -6,7 +6,7 @@ from hygiene.rules.context import Context, Output
 _MEND = "run `hygiene fix`, or correct the note"
 DEAD_EVIDENCE = Code(
     "dead-evidence", "A path, name, command or dependency that an entry cites is gone or has moved.",
-    Cost("trust", 4, 28, _MEND, by_line=True), revised=2, fault="its evidence is dead: {}",
+    Cost("trust", 4, 28, _MEND, by_line=True), revised=2, guards=("false",), fault="its evidence is dead: {}",
 )  # fmt: skip
 CHANGED_EVIDENCE = Code(
     "changed-evidence", "What a fact cites has changed since it was confirmed.",
@@ -14,13 +14,14 @@ CHANGED_EVIDENCE = Code(
 )  # fmt: skip
 WRONG_VALUE = Code(
     "changed-evidence", "A version, setting, count or package manager is no longer what an entry says.",
-    Cost("trust", 4, 16, _MEND, "wrong-value", by_line=True), revised=2,
+    Cost("trust", 4, 16, _MEND, "wrong-value", by_line=True), revised=2, guards=("false",),
 )  # fmt: skip
 DEAD_LINK = Code(
     "dead-link",
     "A link, a heading anchor or an import leads nowhere.",
     Cost("rot", 2, 10, _MEND, by_line=True),
     revised=2,
+    guards=("false",),
 )
 STALE_STATUS = Code(
     "stale-status", "Work that is called current has not changed through much later work.",

@@ -81,7 +81,9 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
         if letters_of(line) in map(letters_of, anchors):
             return True
     if claim.kind in _POINTERS:
-        return False
+        # In a command or in prose, a name with a space would be read as two.
+        is_split = len(verdict.replacement.split()) > len(claim.written.split())
+        return is_split and claim.kind != "wikilink" and f"`{claim.written}`" not in line
     later = (m.claim for m, _ in found if m.line == mention.line and m.claim.start > claim.start)
     repeats = _times_in(mention.entry.raw[claim.end :].partition("\n")[0], claim.written)
     return _times_in(line, verdict.replacement) > 0 or repeats > sum(

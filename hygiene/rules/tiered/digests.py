@@ -100,7 +100,7 @@ def _roll_up(weeks: dict[date, _Digest]) -> None:
 def digest_edits(context: Context, notes: Sequence[tuple[date, Entry]], words: str = "") -> list[Edit]:
     """`words` go to the line that stands for most of the notes."""
     project = context.project
-    folder = project.locations.archive(notes[0][1].private) + "/"
+    folder = project.archive_shown(notes[0][1].private) + "/"
     weeks: dict[date, _Digest] = {}
     for entry in context.memory.tier("episodic", "tiered"):
         if (match := _read(entry)) and entry.dated and entry.dated.day:

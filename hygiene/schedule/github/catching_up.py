@@ -10,7 +10,7 @@ from hygiene.commands.writer import write
 from hygiene.engine.plan import Plan
 from hygiene.errors import ApplyError
 from hygiene.project import Project
-from hygiene.repo.locations import LOCAL, RECORDS, Locations
+from hygiene.repo.locations import RECORDS, Locations
 from hygiene.schedule.github.checkout import Checkout
 from hygiene.store.disk import write_atomically
 from hygiene.text.markdown import PLACEHOLDER
@@ -83,7 +83,8 @@ def _ticks_as_decisions(project: Project) -> Plan | None:
 
 def _carry(old: Project, new: Project, path: str, wanted: Callable[[bytes], bool]) -> None:
     kept = new.source.read(path) or b""
-    known = set(kept.splitlines())
+    # What a branch added to the default one is folded in again by the pass, with its part of the archive.
+    known = {*kept.splitlines(), *(line for lines in new.history.branch_lines.values() for line in lines)}
     lines = (old.source.read(path) or b"").splitlines(keepends=True)
     if added := b"".join(line for line in lines if line.rstrip(b"\r\n") not in known and wanted(line)):
         target = new.writable_tree().locate(new.source.real(path) or path)
@@ -109,7 +110,7 @@ def _start_over(checkout: Checkout, base: str) -> None:
     records = [RECORDS + name for name in old.source.names(RECORDS.rstrip("/")) if name.endswith(".jsonl")]
     for path in (*records, RECORDS + ".gitattributes", old.locations.run_log):
         _carry(old, new, path, still_holds)
-    checkout.git("add", "--all", "--force", "--", f":(exclude){checkout.prefix}{LOCAL}")
+    checkout.git("add", "--all", "--force")
     tree = checkout.git("write-tree").strip()
     checkout.switch(checkout.git("commit-tree", "-p", tip, "-p", base, "-m", _MESSAGE, tree).strip())
 

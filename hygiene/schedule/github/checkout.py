@@ -12,18 +12,23 @@ from hygiene.errors import ApplyError, InputError
 from hygiene.project import Project
 from hygiene.repo.git import GitView
 from hygiene.repo.locations import RECORDS, Locations
-from hygiene.repo.run import run_git
+from hygiene.repo.run import Reply, run_git, run_remote
 from hygiene.repo.writing import signature
 from hygiene.text.words import excerpt
 
 EMAIL = "memory-hygiene-workflow@localhost"
+_NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 
 
 def git(folder: Path, *arguments: str, now: datetime | None = None) -> str:
-    more = signature(EMAIL, now) | {"GIT_NO_LAZY_FETCH": "0"}
-    reply = run_git(folder, "-c", f"core.hooksPath={os.devnull}", *arguments, more=more)
+    # The memory is never in large file storage, and a smudge would download all that is.
+    more = signature(EMAIL, now) | {"GIT_NO_LAZY_FETCH": "0", "GIT_LFS_SKIP_SMUDGE": "1"}
+    return _output(run_git(folder, *_NO_HOOKS, *arguments, more=more), arguments[0])
+
+
+def _output(reply: Reply, command: str) -> str:
     if not reply.ok:
-        raise ApplyError(f"`git {arguments[0]}` failed: {excerpt(reply.complaint or reply.text, 500)}")
+        raise ApplyError(f"`git {command}` failed: {excerpt(reply.complaint or reply.text, 500)}")
     return reply.text
 
 
@@ -33,23 +38,26 @@ class Remote:
 
     folder: Path
 
+    def _ask(self, *arguments: str) -> str:
+        return _output(run_remote(self.folder, *_NO_HOOKS, *arguments), arguments[0])
+
     def default_branch(self) -> str:
-        first = git(self.folder, "ls-remote", "--symref", "origin", "HEAD").partition("\t")[0]
+        first = self._ask("ls-remote", "--symref", "origin", "HEAD").partition("\t")[0]
         if not first.startswith("ref: refs/heads/"):
             raise InputError("The remote `origin` has no default branch. Push one first.")
         return first.removeprefix("ref: refs/heads/")
 
     def fetch(self, branch: str) -> str:
         """Its tip, or nothing where there is no such branch."""
-        if not git(self.folder, "ls-remote", "origin", f"refs/heads/{branch}"):
+        if not self._ask("ls-remote", "origin", f"refs/heads/{branch}"):
             return ""
         tracking = f"refs/remotes/origin/{branch}"
-        git(self.folder, "fetch", "--quiet", "--no-tags", "origin", f"+refs/heads/{branch}:{tracking}")
+        self._ask("fetch", "--progress", "--no-tags", "origin", f"+refs/heads/{branch}:{tracking}")
         return git(self.folder, "rev-parse", tracking).strip()
 
     def push(self, commit: str, branch: str) -> None:
         """Never forced, so nobody's commit can be lost."""
-        git(self.folder, "push", "--quiet", "origin", f"{commit}:refs/heads/{branch}")
+        self._ask("push", "--progress", "origin", f"{commit}:refs/heads/{branch}")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from hygiene.config.cron import five_fields
+from hygiene.config.cron import five_fields, weekdays
 from hygiene.errors import InputError
 from hygiene.history.workflow import branch_name, workflow_file
 from hygiene.project import Project
@@ -24,7 +24,10 @@ def _cron(project: Project, key: str) -> str:
         raise InputError(
             f"{project.locations.policy}: GitHub knows no `L` or `#` in a schedule. Simplify `schedule.{key}`."
         )
-    return " ".join([*start, re.sub(r"(?<!/)\b7$", "0", weekday.replace("-7", "-6,0"))])
+    # GitHub's weekdays end at 6.
+    if "7" in weekday:
+        weekday = ",".join(map(str, weekdays(weekday)))
+    return " ".join([*start, weekday])
 
 
 def workflow(project: Project, source: str, *, direct: bool, daily: bool = False) -> Schedule:
@@ -62,6 +65,6 @@ def workflow(project: Project, source: str, *, direct: bool, daily: bool = False
         path = FOLDER + (top / target).name
         steps[:0] = [
             ["mkdir", "-p", str((top / target).parent)],
-            ["cp", str(project.root / path), str(top / target)],
+            ["cp", project.writable_tree().on_disk(path), str(top / target)],
         ]
     return Schedule({path: text}, " && ".join(map(shlex.join, steps)), notes)

@@ -158,7 +158,7 @@ def run_workflow(project: Project, manner: Manner) -> tuple[Result, str]:
     result = made.result
     # The snapshot ends with this job. Undo needs only the records, and git has the earlier bytes.
     result.snapshot = None
-    result.notices = [notice for notice in result.notices if notice != PRIVATE_SNAPSHOT]
+    result.notices = [notice for notice in result.notices if not notice.startswith(PRIVATE_SNAPSHOT)]
     text = report(
         result,
         made.unmerged,

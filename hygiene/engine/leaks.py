@@ -1,0 +1,40 @@
+"""Keeps an agent from carrying a private note into a tracked file.
+
+An agent has read the private notes by itself, and we cannot know where its words come from. So it may
+not use a word, or a run of words, that only private text has.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from hygiene.project import Project
+from hygiene.text.patterns import regex
+from hygiene.text.search import UNSPACED
+
+_WORD = regex(r"[^\W_]+")
+_RUN, _SHORTEST_WORD = 4, 3
+LEAK = "it has words that only a private note has"
+
+
+def _pieces(text: str) -> Iterator[str]:
+    words = _WORD.findall(UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", text.casefold()))
+    yield from (word for word in words if len(word) >= _SHORTEST_WORD)
+    yield from (" ".join(words[start : start + _RUN]) for start in range(len(words) - _RUN + 1))
+
+
+def _private_pieces(project: Project) -> set[str]:
+    documents = [*project.memory.documents.values()]
+    documents += (document for layout in project.memory.layouts for document in layout.past_documents)
+    texts = [document.text for document in documents if document.private]
+    texts += (found.entry.raw for found in project.archived() if found.entry.private)
+    pieces = {piece for text in texts for piece in _pieces(text)}
+    shared = (document.text for document in documents if pieces and not document.private)
+    return pieces.difference(*map(_pieces, shared))
+
+
+def leaks(project: Project, text: str, quotes: Iterable[str] = ()) -> bool:
+    """`quotes` are known to come from tracked files."""
+    private = project.remembered(_private_pieces, lambda: _private_pieces(project))
+    suspects = private.intersection(_pieces(text)).difference(*map(_pieces, quotes))
+    if any(" " in piece for piece in suspects) or (suspects and not project.git):
+        return True
+    return any(not (project.git and project.git.has_word(word)) for word in sorted(suspects))
