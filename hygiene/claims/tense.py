@@ -87,15 +87,15 @@ def is_record(entry: Entry) -> bool:
         return bool(entry.ticked) or entry.fields.get("tier") == "superseded" or records_an_event(entry.text)
     if entry.dated or entry.inherited_date or entry.ticked or entry.kind == "file":
         return True
-    return (
-        any(map(_PAST_TITLE.search, entry.topic))
-        or is_dated_file(entry.file)
-        or bool(_ARCHIVED.search(entry.file))
-    )
+    return is_past(entry.topic) or is_dated_file(entry.file) or bool(_ARCHIVED.search(entry.file))
 
 
 def is_dated_file(path: str) -> bool:
     return bool(_DATED_NAME.search(path.rpartition("/")[2]))
+
+
+def is_past(titles: Iterable[str]) -> bool:
+    return any(map(_PAST_TITLE.search, titles))
 
 
 def is_sample(titles: Iterable[str]) -> bool:

@@ -9,7 +9,7 @@ from hygiene.errors import ApplyError, InputError
 from hygiene.project import Project
 from hygiene.repo.branches import branches_of, require_no_operation
 from hygiene.repo.git import GitView
-from hygiene.repo.run import Reply, run_git, run_remote
+from hygiene.repo.run import TIMED_OUT, Reply, run_git, run_remote
 from hygiene.repo.writing import identity
 from hygiene.store.commit import SUBJECT
 from hygiene.store.lock import project_lock
@@ -49,6 +49,10 @@ class _Clone:
 
     def _ask(self, *arguments: str, stdin: str = "") -> str:
         return _output(run_git(self.git.top, *arguments, stdin=stdin.encode()), "could not compare")
+
+    def fetch(self, patience: int = 0) -> Reply:
+        where = (self.remote, f"+{self.remote_ref}:{self.upstream}")
+        return run_remote(self.git.root, "fetch", "--progress", "--no-tags", "--", *where, patience=patience)
 
     def forget_what_was_pushed(self) -> None:
         """A commit that the remote has had, and has no more, was removed there on purpose."""
@@ -109,9 +113,7 @@ def pull(project: Project) -> Project:
     with project_lock(project, 60):
         clone.forget_what_was_pushed()
     # No lock is held while the remote is waited for.
-    refspec = f"+{clone.remote_ref}:{clone.upstream}"
-    fetched = run_remote(project.root, "fetch", "--progress", "--no-tags", "--", clone.remote, refspec)
-    _output(fetched, "could not fetch")
+    _output(clone.fetch(), "could not fetch")
     with project_lock(project, 60):
         has_own_commits = bool(clone.commits_to_push())
         clone.require_no_file_in_the_way()
@@ -129,6 +131,11 @@ def push(project: Project) -> None:
     # This is a fast-forward. The lease refuses it if the remote was rewound since the fetch.
     lease, refspec = f"--force-with-lease={clone.remote_ref}:{fetched}", f"{commits[0]}:{clone.remote_ref}"
     pushed = run_remote(project.root, "push", "--progress", lease, "--", clone.remote, refspec)
-    _output(pushed, "could not push, and will try again next time")
+    # A push that seems to have failed may have arrived. Unless the remote says, it counts as made.
+    is_known = not pushed.ok and clone.fetch(patience=10).ok
     with project_lock(project, 60):
-        keep_unpushed(project, (commit for commit in unpushed_commits(project) if commit not in commits))
+        if is_known:
+            clone.forget_what_was_pushed()
+        elif pushed.ok or pushed.status == TIMED_OUT:
+            keep_unpushed(project, (commit for commit in unpushed_commits(project) if commit not in commits))
+    _output(pushed, "could not push, and will try again next time")

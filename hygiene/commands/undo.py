@@ -87,20 +87,14 @@ def _take_back(plan: Plan, run: str, patches: list[Patch], only: Name | None = N
     return units
 
 
-def _is_elsewhere(project: Project, change: Change) -> bool:
-    """True if it was made in another work tree that still exists, whose files we would not be looking at."""
-    if change.work_tree in (None, project.source.work_tree) or not project.git:
-        return False
-    return not change.work_tree or (project.git.common_dir / "worktrees" / change.work_tree).is_dir()
-
-
 def _changes(plan: Plan) -> tuple[list[tuple[Change, bool]], set[str]]:
     """Those that can be taken back here, each with whether it is private, and the runs of the others."""
     project = plan.project
     changes = [
         (change, private) for private in (False, True) for change in project.history.changes(private=private)
     ]
-    here = [(change, private) for change, private in changes if not _is_elsewhere(project, change)]
+    is_elsewhere = project.writable_tree().store.is_another_work_tree
+    here = [(change, private) for change, private in changes if not is_elsewhere(change.work_tree)]
     return here, {change.run for change, _ in changes} - {change.run for change, _ in here}
 
 
@@ -188,6 +182,10 @@ def plan_undo(project: Project, name: str | None) -> Plan:
     _require_newest_first(history, changes, run)
     plan.undoes, patches = run.run, _patches_of(plan, changes, run.run)
     units = _take_back(plan, run.run, patches)
+    names_no_tree = any(change.run == run.run and change.work_tree is None for change, _ in changes)
+    if names_no_tree and project.locations.is_private and project.source.work_tree:
+        if not plan.workspace.changed() or all(unit.was_back for unit in units):
+            raise RefusedError(f"Run {run.run} did not change this work tree. Undo it where it ran.")
     blocked = [f"{unit.label}: {unit.obstacle}." for unit in units if unit.obstacle]
     plan.not_returned = [*_unrecorded(history, run, patches), *blocked]
     done = (

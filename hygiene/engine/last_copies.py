@@ -10,12 +10,6 @@ from hygiene.model.proposals import Proposal
 from hygiene.rules.context import Context
 
 
-def _archived(edits: Sequence[Edit]) -> Iterator[tuple[Entry, str]]:
-    """Yields each entry that goes to the archive, with the id of its successor."""
-    moves = (edit for edit in edits if isinstance(edit, Move))
-    return ((move.entry, move.to.successor) for move in moves if isinstance(move.to, Archive))
-
-
 class LastCopies:
     """Watches one round. `kept` lasts for the command, and has the file and the text of each last copy."""
 
@@ -28,9 +22,17 @@ class LastCopies:
     def _by_id(self) -> dict[str, Entry]:
         return {entry.id: entry for entry in self._context.memory.entries}
 
+    def _taken(self, proposal: Proposal, edits: Sequence[Edit]) -> Iterator[tuple[Entry, str]]:
+        """Yields each entry that is archived or spilled, with the id of its successor."""
+        for move in (edit for edit in edits if isinstance(edit, Move)):
+            if isinstance(move.to, Archive):
+                yield move.entry, move.to.successor
+            elif proposal.op.has(Trait.STACKED):
+                yield from ((entry, "") for entry in self._context.memory.entries_within(move.entry))
+
     def allow(self, proposal: Proposal, edits: Sequence[Edit]) -> bool:
         is_fold = proposal.op.has(Trait.FOLDS)
-        for entry, successor in _archived(edits):
+        for entry, successor in self._taken(proposal, edits):
             if entry.id in self._successors or (is_fold and successor in self._leaving):
                 return False
             # Whoever approved this saw other copies, which have been folded since.
@@ -39,7 +41,7 @@ class LastCopies:
         return True
 
     def note(self, proposal: Proposal, edits: Sequence[Edit]) -> None:
-        for entry, successor in _archived(edits):
+        for entry, successor in self._taken(proposal, edits):
             self._leaving.add(entry.id)
             if proposal.op.has(Trait.FOLDS) and (survivor := self._by_id.get(successor)):
                 self._successors.add(successor)

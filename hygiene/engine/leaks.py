@@ -5,12 +5,16 @@ not use a word, or a run of words, that only private text has.
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
+from hygiene.errors import InputError
 from hygiene.project import Project
 from hygiene.text.patterns import regex
 from hygiene.text.search import UNSPACED
 
 _WORD = regex(r"[^\W_]+")
+_SETTING = regex(r"(?m)^[ \t]*+(?:export )?[\w.\"'-]++ ?[=:] ?(\S++)[ \t\r]*+$")
+_LARGEST_SETTINGS = 2**16
 _RUN, _SHORTEST_WORD = 4, 3
 LEAK = "it has words that only a private note has"
 
@@ -21,12 +25,22 @@ def _pieces(text: str) -> Iterator[str]:
     yield from (" ".join(words[start : start + _RUN]) for start in range(len(words) - _RUN + 1))
 
 
+def _local_settings(project: Project) -> Iterator[str]:
+    """The words of each value that a file such as `.env` sets on this machine."""
+    for path in project.git.loose_files() if project.git else ():
+        with suppress(InputError):
+            data = b"" if path.endswith(".md") else project.source.read(path) or b""
+            if len(data) <= _LARGEST_SETTINGS:
+                values = _SETTING.findall(data.decode("utf-8", "replace"))
+                yield from (piece for value in values for piece in _pieces(value) if " " not in piece)
+
+
 def _private_pieces(project: Project) -> set[str]:
     documents = [*project.memory.documents.values()]
     documents += (document for layout in project.memory.layouts for document in layout.past_documents)
     texts = [document.text for document in documents if document.private]
     texts += (found.entry.raw for found in project.archived() if found.entry.private)
-    pieces = {piece for text in texts for piece in _pieces(text)}
+    pieces = {piece for text in texts for piece in _pieces(text)}.union(_local_settings(project))
     shared = (document.text for document in documents if pieces and not document.private)
     return pieces.difference(*map(_pieces, shared))
 

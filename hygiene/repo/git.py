@@ -157,11 +157,21 @@ class GitView:
         return {path for path, tag in self._tags.items() if tag == "?"}
 
     def publishes(self, path: str) -> bool:
-        """True if a commit would hold the file's text as it stands in the work tree.
+        """True if a commit would hold the file's text as it stands in the work tree."""
+        return self._tags.get(path, "?") != "?" and not self.withholds(path)
 
-        `--assume-unchanged` and `--skip-worktree` are how people keep their own values in a tracked file.
-        """
-        return self._tags.get(path) in ("H", "M")
+    def withholds(self, path: str) -> bool:
+        """True if git is told to overlook the file's changes, or to commit it through a filter such as git-crypt."""
+        return self._tags.get(path, "?") not in ("H", "M", "?") or path in self._filtered
+
+    @cached_property
+    def _filtered(self) -> set[str]:
+        if self.revision:
+            return set()
+        names = "\0".join(f"./{path}" for path in self._tags)
+        fields = self.ask("check-attr", "-z", "--stdin", "filter", stdin=names, about=FILE_LIST).split("\0")
+        filters = zip(fields[::3], fields[2::3], strict=False)
+        return {path[2:] for path, name in filters if name not in ("unspecified", "unset", "lfs")}
 
     @cached_property
     def not_checked_out(self) -> set[str]:
@@ -169,6 +179,30 @@ class GitView:
         skipped = (path for path, tag in self._tags.items() if tag in "Ss")
         files = (path.split("/") for path in skipped if not os.path.lexists(self.root / path))
         return {"/".join(parts[:n]) for parts in files for n in range(1, len(parts) + 1)}
+
+    def was_moved_from(self, prefix: str) -> bool:
+        """True if most files that another folder of the repository last had are now here and not there."""
+
+        def files(commit: str, folder: str) -> set[str]:
+            listed = self.run("ls-tree", "-r", "-z", "--name-only", "--full-tree", f"{commit}:{folder}")
+            return set(os.fsdecode(listed.data).split("\0")) - {""}
+
+        commit = "HEAD"
+        if not files(commit, prefix):
+            commit = self.run("rev-list", "-1", "HEAD", "--", f":(top,literal){prefix}").text.strip() + "^"
+        had = files(commit, prefix)
+        new_here = had - files(commit, self.prefix)
+        moved = [
+            path
+            for path in new_here
+            if (self.root / path).exists() and not (self.top / prefix / path).exists()
+        ]
+        return 2 * len(moved) > len(had)
+
+    def loose_files(self) -> list[str]:
+        """The ignored and untracked files that lie beside tracked ones, such as `.env`."""
+        listed = self.ask("ls-files", "--others", "--directory", "-z", about=FILE_LIST).split("\0")
+        return [path for path in listed if path and not path.endswith("/")]
 
     def has_word(self, word: str) -> bool:
         """True if a tracked file holds it, in any case."""

@@ -16,7 +16,9 @@ from hygiene.text.words import digest
 
 REGISTRATION = "project"
 """The file in a registry folder that holds a private project's path."""
-PER_WORK_TREE = ("journal", "drain", "proposals.md", "idle.jsonl", "stood-by")
+SUBFOLDER = "subfolder"
+"""The file in a store that holds the path at which its project first lay in the repository."""
+PER_WORK_TREE = ("journal", "proposals.md", "idle.jsonl", "stood-by")
 _PRIVATE_PROJECT = "private-project"
 
 
@@ -31,6 +33,7 @@ class PrivateStore:
     """False where it may have come with a download."""
     work_tree: str = ""
     """Git's name for a linked work tree."""
+    common_dir: Path | None = None
 
     @classmethod
     def at(cls, folder: Path) -> "PrivateStore":
@@ -40,15 +43,23 @@ class PrivateStore:
     def of(cls, root: Path, git: GitView | None) -> "PrivateStore":
         if not git:
             return cls.at(root / LOCAL)
-        name = Path("hygiene", "projects", _folder_name(git.prefix)) if git.prefix else Path("hygiene")
+        name = Path("hygiene", "projects", _project_folder(git)) if git.prefix else Path("hygiene")
         # The workflow publishes what it finds, so its checkout shares nothing with the clone around it.
         shared = (git.git_dir if git.signature else git.common_dir).resolve() / name
         linked = "" if git.git_dir == git.common_dir else git.git_dir.name
-        return cls(shared, git.git_dir.resolve() / name, shared / _PRIVATE_PROJECT, True, linked)
+        return cls(
+            shared, git.git_dir.resolve() / name, shared / _PRIVATE_PROJECT, True, linked, git.common_dir
+        )
 
     @property
     def is_private_project(self) -> bool:
         return os.path.isdir(self.project)  # noqa: PTH112
+
+    def is_another_work_tree(self, name: str | None) -> bool:
+        """True if this names a work tree that still exists and is not ours. The main one has the empty name."""
+        if name in (None, self.work_tree) or not self.common_dir:
+            return False
+        return not name or (self.common_dir / "worktrees" / name).is_dir()
 
     def place_of(self, path: str, *, is_private_project: bool) -> Path | None:
         """Returns None for a path that is not the store's."""
@@ -63,6 +74,16 @@ class PrivateStore:
 def _folder_name(path: str) -> str:
     name = re.sub(r"[^A-Za-z0-9]+", "-", Path(path).name)[:40]
     return f"{name}-{digest(os.fsencode(path).hex())[:12]}"
+
+
+def _project_folder(git: GitView) -> str:
+    """A project in a subfolder keeps its store when that folder is renamed."""
+    projects, name = git.common_dir / "hygiene/projects", _folder_name(git.prefix)
+    if not (projects / name).exists():
+        for mark in sorted(projects.glob(f"*/{SUBFOLDER}")):
+            if git.was_moved_from(os.fsdecode(mark.read_bytes())):
+                return mark.parent.name
+    return name
 
 
 def _registry() -> Path:

@@ -16,6 +16,7 @@ from pathlib import Path
 from hygiene.errors import InputError
 
 MINIMUM_VERSION = (2, 31)
+TIMED_OUT = 124
 SILENCE_SECONDS = 40
 # A hook exports these for its own repository, which need not be the project's.
 REPOSITORY_VARIABLES = (
@@ -93,7 +94,7 @@ def run_git(
     return Reply(done.returncode, done.stdout, done.stderr.decode("utf-8", "replace"))
 
 
-def run_remote(folder: Path, *arguments: str) -> Reply:
+def run_remote(folder: Path, *arguments: str, patience: int = 0) -> Reply:
     """Runs a command that talks to a remote, and ends it once it has printed nothing for SILENCE_SECONDS.
 
     Pass `--progress`, so that a slow transfer is not taken for silence.
@@ -112,14 +113,14 @@ def run_remote(folder: Path, *arguments: str) -> Reply:
         waiting = list(received)
         try:
             # An ssh master that stays behind keeps the pipes open, so git's own end counts too.
-            while waiting and (ready := _readable(git, waiting)):
+            while waiting and (ready := _readable(git, waiting, patience or SILENCE_SECONDS)):
                 for descriptor in ready:
                     received[descriptor] += (chunk := os.read(descriptor, 65536))
                     if not chunk:
                         waiting.remove(descriptor)
             status = git.wait(0 if waiting else SILENCE_SECONDS)
         except subprocess.TimeoutExpired:
-            return Reply(124, b"", f"the remote was silent for {SILENCE_SECONDS} seconds")
+            return Reply(TIMED_OUT, b"", f"the remote was silent for {SILENCE_SECONDS} seconds")
         finally:
             if git.poll() is None:
                 with suppress(ProcessLookupError):
@@ -131,9 +132,9 @@ def run_remote(folder: Path, *arguments: str) -> Reply:
     return Reply(status, data, "\n".join(complaint))
 
 
-def _readable(git: "subprocess.Popen[bytes]", descriptors: list[int]) -> list[int]:
+def _readable(git: "subprocess.Popen[bytes]", descriptors: list[int], seconds: int) -> list[int]:
     """Returns nothing once git has ended or has been silent for too long."""
-    for _ in range(SILENCE_SECONDS):
+    for _ in range(seconds):
         has_ended = git.poll() is not None
         ready = select.select(descriptors, [], [], 0 if has_ended else 1)[0]
         if ready or has_ended:

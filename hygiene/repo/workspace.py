@@ -34,11 +34,20 @@ class Workspace:
     is_for_git: Callable[[str], bool] = lambda _: True
     """Says which files count as shared though git does not track them yet."""
 
-    def _is_untracked(self, path: str) -> bool:
-        """Before the first commit, no file has been left out on purpose."""
+    def _is_unpublished(self, path: str) -> bool:
         if not self.git or self.is_for_git(path):
-            return False
+            return bool(self.git and self.git.withholds(path))
+        # Before the first commit, no file has been left out on purpose.
         return not self.git.publishes(path) and self.git.has_commits
+
+    def is_private_name(self, path: str) -> bool:
+        """True for a private file, and for a link to any file that only this machine has."""
+        document = self.document(path)
+        return document.private or (document.path != path and self._is_local_link(path))
+
+    def _is_local_link(self, path: str) -> bool:
+        parts = path.split("/")
+        return all(self._is_unpublished("/".join(parts[:n])) for n in range(1, len(parts) + 1))
 
     def _real(self, path: str) -> str:
         if path not in self._real_paths:
@@ -60,7 +69,7 @@ class Workspace:
             if data and data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n") > MAX_FILE_LINES:
                 raise InputError(f"{path}: longer than the limit of {MAX_FILE_LINES:,} lines. Split it.")
             private = self.all_private or path in ignored or _private_by_name(path)
-            private = private or (data is not None and self._is_untracked(path))
+            private = private or (data is not None and self._is_unpublished(path))
             missing = Document(path, exists=False, private=private)
             self.originals[path] = (
                 missing if data is None else Document.decode(path, data, private, self.encoding)

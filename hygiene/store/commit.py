@@ -92,5 +92,8 @@ def commit_whole(project: Project, wrote: list[str], message: str) -> tuple[bool
     parent = git.resolve("HEAD")
     if not paths or not (commit := commit_files(git, paths, message)):
         return True, ""
-    remember_commit(project, git, commit, parent)
+    # A hook may have staged more, which is not ours to push.
+    changed = git.ask("diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", commit).split("\0")
+    if {git.prefix + path for path in paths}.issuperset(filter(None, changed)):
+        remember_commit(project, git, commit, parent)
     return True, f"Committed as {commit[:7]}."

@@ -49,7 +49,7 @@ class Drain:
         target, slot = self.tree.locate(path), self.folder / uuid.uuid4().hex
         slot.mkdir(parents=True)
         (slot / "known").write_bytes(known)
-        (slot / "about.json").write_text(json.dumps({"v": 1, "path": path}))
+        (slot / "about.json").write_text(json.dumps({"v": 1, "path": path, "tree": self.tree.work_tree}))
         try:
             os.link(target, slot / "old")
         except OSError:
@@ -89,10 +89,14 @@ class Drain:
         for name in filter(re.compile("[0-9a-f]{32}").fullmatch, self.tree.names(_FOLDER)):
             kinds = [self.tree.kind(f"{_FOLDER}/{name}/{part}") for part in _PARTS]
             if self.tree.kind(f"{_FOLDER}/{name}") == "folder":
-                path = ""
+                path, owner = "", self.tree.work_tree
                 if kinds[:3] == ["file"] * 3 and kinds[3] in ("file", "missing"):
                     with suppress(ValueError, KeyError, TypeError, RecursionError):
-                        path = str(json.loads((self.folder / name / "about.json").read_bytes())["path"])
+                        about = json.loads((self.folder / name / "about.json").read_bytes())
+                        path, owner = str(about["path"]), str(about.get("tree", owner))
+                # What is left of a work tree that was removed comes to the next one that writes.
+                if self.tree.store.is_another_work_tree(owner):
+                    continue
                 usable = self.tree.real(path) == path and self.tree.kind(path) != "folder"
                 yield self.folder / name, path if usable else ""
 

@@ -105,20 +105,20 @@ def _merged_section(base: Section, ours: Section, theirs: Section, eol: str) -> 
     return merged
 
 
-def _require_no_dispute(base: Sections, ours: Sections, theirs: Sections) -> None:
+def is_disputed(base: Document, ours: Document, theirs: Document) -> bool:
+    """True if both sides may have changed one entry, or both added its id."""
     was, mine, other = (
         {(name, block) for name, section in side.items() for block in section if block.kind not in _UPKEEP}
-        for side in (base, ours, theirs)
+        for side in map(_sections, _with_one_stamp([base, ours, theirs]))
     )
     only_mine, only_other = mine - was - other, other - was - mine
     # A block that is gone from both sides may have been edited or moved by either.
     if was - mine - other and (only_mine or only_other):
-        raise _UncertainError
+        return True
     ids = [
         {name for _, block in added for name in _ID.findall(block.text)} for added in (only_mine, only_other)
     ]
-    if ids[0] & ids[1]:
-        raise _UncertainError
+    return bool(ids[0] & ids[1])
 
 
 def _with_one_stamp(sides: Sequence[Document]) -> list[Document]:
@@ -134,8 +134,9 @@ def _with_one_stamp(sides: Sequence[Document]) -> list[Document]:
 def merged_by_entry(base: Document, ours: Document, theirs: Document) -> Document | None:
     """Returns None where it is not certain."""
     was, mine, other = map(_sections, _with_one_stamp([base, ours, theirs]))
+    if is_disputed(base, ours, theirs):
+        return None
     try:
-        _require_no_dispute(was, mine, other)
         # A section that one side removed or renamed must be untouched on the other.
         for side, rest in ((mine, other), (other, mine)):
             if any(name in rest and rest[name] != was[name] for name in was.keys() - side.keys()):

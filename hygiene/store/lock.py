@@ -12,7 +12,7 @@ from hygiene.errors import ApplyError
 from hygiene.project import Project
 from hygiene.repo.earlier_store import earlier_store
 from hygiene.repo.locations import LOCAL
-from hygiene.repo.private import REGISTRATION, PrivateStore, registry_folder
+from hygiene.repo.private import REGISTRATION, SUBFOLDER, PrivateStore, registry_folder
 from hygiene.store.disk import read_or_none, write_atomically
 from hygiene.store.migration import migrate
 
@@ -55,6 +55,8 @@ def project_lock(project: Project, wait_seconds: float) -> Iterator[bool]:
     lock, _ = tree.locate(LOCAL + "lock"), tree.locate(LOCAL + ".gitignore")
     _create(store)
     with holding([lock], wait_seconds):
+        if project.git and project.git.prefix and not (store.shared / SUBFOLDER).exists():
+            write_atomically(store.shared / SUBFOLDER, os.fsencode(project.git.prefix))
         # A linked work tree may have files in both of the earlier places.
         for _attempt in range(2):
             if earlier := earlier_store(project.root, project.git, store):

@@ -8,7 +8,7 @@ from hygiene.layouts.archive import is_archive
 from hygiene.layouts.archive_changes import ArchiveChange, header_of
 from hygiene.repo.run import run_git
 from hygiene.store.disk import write_atomically
-from hygiene.store.entry_merge import merged_by_entry
+from hygiene.store.entry_merge import is_disputed, merged_by_entry
 from hygiene.text.document import Document
 
 _LABELS = ("ours", "base", "theirs")
@@ -34,6 +34,8 @@ def _placed_lines(document: Document) -> Counter[tuple[str, str]]:
 
 def _keeps_both_sides(base: Document, ours: Document, theirs: Document, merged: Document) -> bool:
     """A clean merge of lines can still put a note under another heading, or keep one that was removed."""
+    if is_disputed(base, ours, theirs):
+        return False
     was, now = _placed_lines(base), _placed_lines(merged)
     for side in (ours, theirs):
         removed = set(base.bare) - set(side.bare)

@@ -72,7 +72,14 @@ _SHAPES += [
 ]
 # These say where a secret would stand; the value must also look like one.
 _SLOTS = [
-    ("password in a URL", ("://",), r"://[^\s:/@]{0,64}:([^\s/@]{4,128})@[\w\[]"),
+    ("password in a URL", ("://",), r"://[^\s:/@]{0,64}:([^\s/]{4,128})@[\w\[]"),
+    ("token in a URL", ("://",), r"https?://([\w-]{30,128})@\w"),
+    ("credential", ("_key=",), r"\b[A-Z][A-Z0-9_]{0,40}_KEY=[\"']?([\w+/=-]{24,200})"),
+    (
+        "credential",
+        ("secret", "password"),
+        r"(?i)(?:secret|password)\w{0,20}[\"']? ?[:=] ?[\"']([^\s\"']{24,200})[\"']",
+    ),
     (
         "password in a command",
         ("curl ",),
@@ -114,13 +121,13 @@ _SLOTS = [
     (
         "credential",
         ("pass", "secret", "token", "key", "pwd"),
-        r"(?i)(?:password|passwd|passphrase|_pass|_pwd|secret|token"
+        r"(?i)(?:password|passwd|passphrase|_pass|(?<![a-z])pwd|secret|token"
         r"|(?:api|access|secret|private|account|signing|encryption|master|auth)"
-        r"[_ -]?key)[\"'`*]{0,3}"
+        r"[_ -]?key(?:_base)?)(?: (?:for|of) \S{1,40}(?= is ))?[\"'`*]{0,3}"
         r"(?: {0,3}[:=][ *]{0,4}| is )[\"'`]?([^\s\"'`,;()<>\[\]{}]{8,200})(?![^\s\"'`,;)])",
     ),
 ]
-_CREDENTIAL_ENDINGS = ("passw(?:or)?d", "passphrase", "_pass", "_pwd", "secret", "token", "key")
+_BEFORE_A_VALUE = regex(r"(?:pass|pwd|secret|token|key)\w{0,20}[\"'`*]{0,3}(?: {0,3}[:=]| (?:\S+ \S+ )?is )")
 _PLACEHOLDER = regex(
     r"(?i)x{6}|\*{3}|\.{3}|…|your|example|placeholder|changeme|redacted|dummy|^[$%<{\[@]|^pass(word)?$|^secret$"
 )
@@ -143,6 +150,12 @@ class Secret:
     end: int
 
 
+def _is_random(value: str) -> bool:
+    """True for base64 with a long stretch of letters in both cases and digits, which no path or name has."""
+    stretches = re.findall(r"[A-Za-z0-9+]{16,}", value) if re.fullmatch(r"[A-Za-z0-9+/=]+", value) else []
+    return any(len(re.findall(r"\d[A-Za-z]", stretch)) > 1 and not stretch.islower() for stretch in stretches)
+
+
 def _looks_secret(kind: str, value: str) -> bool:
     if _PLACEHOLDER.search(value):
         return False
@@ -152,11 +165,7 @@ def _looks_secret(kind: str, value: str) -> bool:
         return True
     value = value.rstrip(".")
     mixed = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
-    return mixed and value.isascii() and not _NAME_OR_PATH.fullmatch(value)
-
-
-def _before_a_value(lowered: str, word: str) -> bool:
-    return bool(re.search(word + r"[\"'`*]{0,3}(?: {0,3}[:=]| is )", lowered))
+    return mixed and value.isascii() and (_is_random(value) or not _NAME_OR_PATH.fullmatch(value))
 
 
 def _candidates(text: str) -> Iterator[Secret]:
@@ -167,7 +176,7 @@ def _candidates(text: str) -> Iterator[Secret]:
         if not any(hint in lowered for hint in hints):
             continue
         # A case-blind pattern is slow, and prose is full of "key" and "token" with no value after them.
-        if kind == "credential" and not any(_before_a_value(lowered, word) for word in _CREDENTIAL_ENDINGS):
+        if kind == "credential" and not _BEFORE_A_VALUE.search(lowered):
             continue
         for match in pattern.finditer(text):
             value = match[1]

@@ -130,3 +130,25 @@ def test_a_silent_remote_is_given_up(clones, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         server.git("remote", "set-url", "origin", f"git://127.0.0.1:{listener.getsockname()[1]}/x")
         assert "the remote was silent" in server.hygiene("run", "--sync", code=3).err
+
+
+def test_what_a_hook_added_to_our_commit_is_not_pushed(clones):
+    remote, server, _ = clones
+    server.write(".git/hooks/pre-commit", "#!/bin/sh\ngit add -A\n")
+    (server.root / ".git/hooks/pre-commit").chmod(0o755)
+    server.write("wip.txt", "half done\n")
+    server.hygiene("run", "--sync", code=3)
+    assert "wip.txt" not in remote.git("ls-tree", "--name-only", "main")
+
+
+def test_a_push_that_arrived_without_an_answer_is_not_made_again(clones, monkeypatch):
+    remote, server, _ = clones
+    before = remote.git("rev-parse", "main").strip()
+    remote.write("hooks/post-receive", "#!/bin/sh\nsleep 4\n")
+    (remote.root / "hooks/post-receive").chmod(0o755)
+    monkeypatch.setattr(run, "SILENCE_SECONDS", 2)
+    server.hygiene("run", "--sync", code=3)
+    assert remote.git("rev-parse", "main").strip() != before
+    remote.git("update-ref", "refs/heads/main", before)
+    server.hygiene("run", "--due", "--sync", now=later(hours=1), code=3)
+    assert remote.git("rev-parse", "main").strip() == before

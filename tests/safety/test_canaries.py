@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from harness.support import EFFORT, STATE, TOKEN, Repo, fact, later, ops, state_text
 from hygiene.text.secrets import find_secrets
 from tests.audit.helpers import THREE, correction, id_of, start, submit
+from tests.safety.helpers import applying
 
 CANARY = "zanzibar"
 SHARED = "- Run the linter before you push any branch.\n"
@@ -177,3 +178,45 @@ def test_usual_shapes_of_secret_are_found(text):
 )
 def test_their_look_alikes_are_not(text):
     assert not find_secrets(text)
+
+
+@pytest.mark.parametrize("how", ["--assume-unchanged", "--skip-worktree", "filter"])
+def test_a_tiered_file_whose_text_git_is_not_given_stays_private(repo, how):
+    repo.git("config", "filter.crypt.clean", "tr a-z n-za-m")
+    repo.write(".gitattributes", f"{STATE} filter=crypt\n" if how == "filter" else "")
+    applying(repo)
+    if how != "filter":
+        repo.git("update-index", how, STATE)
+    repo.edit(STATE, "walrus", CANARY)
+    assert "expire" in ops(repo.json("run", "--commit"), "applied")
+    assert repo.git("log", "--all", "--oneline", "-S", CANARY) == ""
+
+
+@pytest.mark.parametrize("host, is_refused", [(CANARY, True), ("elsewhere", False)])
+def test_a_verdict_cannot_carry_a_value_of_an_ignored_env_file(repo, host, is_refused):
+    repo.write("db.py", 'host = os.environ["DB_HOST"]\n')
+    repo.write(".gitignore", ".env\n")
+    repo.write(".env", f"DB_HOST={CANARY}\n")
+    repo.write("CLAUDE.md", "# Notes\n\n- The database runs on localhost.\n")
+    repo.commit()
+    verdict = {"id": id_of(repo, "database"), "verdict": "wrong", "text": f"- The database runs on {host}."}
+    verdict["proof"] = [{"path": "db.py", "quote": "DB_HOST"}]
+    repo.hygiene("audit", "--submit", "-", "--by", "bot", stdin=json.dumps(verdict), code=None)
+    assert (host.encode() not in repo.files().get(".hygiene/audit.jsonl", b"")) == is_refused
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Server=x;User Id=sa;Pwd=" + "Xk29fjw0qLz;",
+        "clone https://" + "a1b2c3d4e5" * 4 + "@example.org/o/r.git",
+        "MAILGUN_KEY=key-" + "3ax6xnjp29jd6fds4gc373sgvjxteol0",
+        "AWS_SECRET_ACCESS_KEY=/" + "JalrXUtnFEMI9K7MDENG3bPxRfiCYzq81Lm0aBc",
+        "SECRET_KEY_BASE=" + "9f8a7b6c5d" * 4,
+        "postgres://app:" + "p@ssW0rd91x@db/x",
+        'SECRET_KEY="' + '8x(k2@v#q9z!m4w)e7r^t1y6u3i0o5p"',
+        "the root password for staging is " + "Xk29fjw0qLy",
+    ],
+)
+def test_a_secret_is_known_by_where_it_stands(text):
+    assert find_secrets(text)

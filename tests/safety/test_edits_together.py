@@ -91,3 +91,27 @@ def test_a_fold_counts_only_on_an_import_that_the_agent_loads(repo, file, writte
     if loads:
         approve_all(repo)
         assert (repo.read("docs/rules.md") + repo.read("docs/team.md")).count(RULE) == 1
+
+
+MIGRATIONS = "- Never run migrations against the production database.\n"
+
+
+@pytest.mark.parametrize(
+    "title, is_folded", [("Database", True), ("Deprecated rules", False), ("When working on billing", False)]
+)
+def test_no_rule_is_folded_into_a_copy_that_its_heading_limits(repo, title, is_folded):
+    repo.write("CLAUDE.md", f"# Rules\n\n## {title}\n\n{MIGRATIONS}- Use tabs here.\n")
+    repo.write(".claude/rules/db.md", f"# Rules\n\n{MIGRATIONS}- Name every index.\n")
+    repo.commit()
+    assert any(p["op"] == "dedupe" for p in repo.check()["proposals"]) == is_folded
+
+
+@pytest.mark.parametrize("ignored", ["CLAUDE.local.md", "nothing"])
+def test_no_fold_counts_on_an_import_that_only_this_machine_has(repo, ignored):
+    between = "CLAUDE.local.md" if ignored != "nothing" else "docs/more.md"
+    repo.write("AGENTS.md", f"# Rules\n\n{MIGRATIONS}- Use tabs here.\n")
+    repo.write("CLAUDE.md", f"@{between}\n\n# Rules\n\n{MIGRATIONS}- Name every index.\n")
+    repo.write(between, "@" + "../" * between.count("/") + "AGENTS.md\n")
+    repo.write(".gitignore", ignored)
+    repo.commit()
+    assert any(p["op"] == "dedupe" for p in repo.check()["proposals"]) == (ignored == "nothing")

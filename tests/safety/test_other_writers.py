@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.support import STATE, STORE, later
+from harness.support import STATE, STORE, Repo, later
 from hygiene.store import drain, open_files
 from tests.safety.helpers import OLD, applying
 
@@ -72,3 +72,16 @@ def test_a_hard_linked_file_is_refused_and_stays_linked(repo, tmp_path):
     os.link(applying(repo).root / STATE, tmp_path / "twin.md")
     assert "hard link" in repo.hygiene("run", code=3).err
     assert (tmp_path / "twin.md").samefile(repo.root / STATE) and OLD in repo.read()
+
+
+def test_a_late_note_outlives_its_work_tree(repo, tmp_path):
+    applying(repo).git("worktree", "add", "-q", str(tmp_path / "linked"), "-b", "feature")
+    linked = Repo(tmp_path / "linked")
+    with (linked.root / STATE).open("a") as held:
+        linked.hygiene("write", "The voucher form needs a picker", "--by", "ana")
+        held.write("- 2026-12-25 The stork job is late\n")
+    repo.hygiene("run", "--phase", "1")
+    assert "stork" not in repo.read()
+    repo.git("worktree", "remove", "--force", str(linked.root))
+    repo.hygiene("run", "--phase", "1")
+    assert "stork" in repo.read()

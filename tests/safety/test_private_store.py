@@ -165,3 +165,18 @@ def test_a_move_that_is_killed_is_finished_by_the_next_command(tmp_path, kind):
         assert ops(repo.check(TOMORROW), "approved") == ["correct", "dedupe"]
         assert "heron" in repo.read(f"{STORE}/memory-archive/2026-Q4.md")
     assert step > 20
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_private_project_in_a_subfolder_keeps_its_store_when_renamed(repo, committed):
+    for name in ("api", "web"):
+        repo.write(f"svc/{name}/CLAUDE.md", "# Notes\n\n- Run the linter first.\n")
+    repo.commit()
+    Repo(repo.root / "svc/api").hygiene("init", "--private")
+    repo.git("mv", "svc/api", "svc/billing")
+    if committed:
+        repo.commit()
+    Repo(repo.root / "svc/billing").hygiene("run")
+    assert "??" not in repo.git("status", "--porcelain")
+    Repo(repo.root / "svc/web").hygiene("run")
+    assert "?? svc/web/" in repo.git("status", "--porcelain")

@@ -138,3 +138,14 @@ def test_two_clones_on_the_default_branch_keep_whole_facts_in_the_archive(repo, 
         each.hygiene("approve", proposal, "--by", "ana", "--commit", now=later(hours=hours))
     repo.git("pull", "-q", "--no-rebase", "--no-edit", str(clone.root), "main")
     assert all(text in repo.archive() for text in facts) and "queue" not in repo.memory()
+
+
+def test_two_changes_to_one_fact_conflict_even_on_different_lines(merged):
+    base = state_text(durable=fact("retry.count", "Retries stop after 5"))
+    assert merged(base, base.replace("after 5", "after 3"), base.replace("active", "revoked")) is None
+
+
+def test_two_facts_under_one_id_conflict_however_far_apart(merged):
+    others = fact("a.one", "Alpha is first") + fact("b.two", "Beta comes second")
+    sides = (others, fact("db", "It is Postgres") + others, others + fact("db", "It is MySQL"))
+    assert merged(*(state_text(durable=side) for side in sides)) is None

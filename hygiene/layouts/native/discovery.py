@@ -43,7 +43,8 @@ class Discovery:
             when = next(matching, when)
         # A rule for some paths only is like a folder of its own.
         where = path if when == "scope" else where
-        return Reach(files.reader, "scope" if when == "always" and where else when, where, files.condition)
+        when = "scope" if when == "always" and where else when
+        return Reach(files.reader, when, where, files.condition, self.workspace.is_private_name(path))
 
     def _listed(self, *rows: Files) -> list[Found]:
         named = [
@@ -79,7 +80,9 @@ class Discovery:
             index = replace(spilled, limits=agents.CLAUDE_INDEX_LIMITS)
             if folder in loaded or agent != "claude":
                 index = replace(index, when="always", condition="auto memory is on")
-            for path in self.workspace.markdown_in(folder, deep=True):
+            paths = self.workspace.markdown_in(folder, deep=True)
+            self.workspace.documents(path for path in paths if not self.finder.excludes(path))
+            for path in paths:
                 inside = path.removeprefix(folder).lstrip("/")
                 if not (
                     self.finder.excludes(path) or any(part.startswith(".") for part in inside.split("/"))
@@ -131,11 +134,11 @@ class Discovery:
         for path, _, reach in (root for root in roots if root.reach.when != "never"):
             if reach.where == path:  # Claude Code sends what a rule imports, whatever the rule's paths.
                 reach = reach._replace(when="scope" if folder_of(path) else "always", where=folder_of(path))
-            hop[path, reach._replace(private=self.workspace.document(path).private)] = None
+            hop[path, reach] = None
         seen = set(hop)
         for left in range(agents.AGENTS[agent].import_hops, -1, -1):
             named = (
-                (path, reach)
+                (path, reach._replace(private=reach.private or self.workspace.is_private_name(importer)))
                 for importer, reach in hop
                 if is_prose(importer) or left == agents.AGENTS[agent].import_hops
                 for _, path in imports_in(self.workspace.document(importer), agent)

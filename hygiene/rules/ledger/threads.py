@@ -90,6 +90,8 @@ def _not_yet_asked(review: Review, kind: Kind, gate: Entry | None, items: Sequen
 
 def _raise(review: Review, kind: Kind, items: Sequence[Item]) -> Output:
     ledger, today, gate = review.ledger, review.context.project.today, open_thread(review, kind)
+    # The thread is a tracked file, so it cannot speak of a private fact.
+    items = [item for item in items if ledger.continuity.private or not any(f.private for f in item.facts)]
     items = _not_yet_asked(review, kind, gate, items)
     if not items or (gate and gate not in review.sound):
         return

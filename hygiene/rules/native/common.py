@@ -2,6 +2,7 @@
 
 import posixpath
 
+from hygiene.claims.tense import is_past, is_sample
 from hygiene.model.entries import Entry
 from hygiene.model.operations import Trait
 from hygiene.rules.context import Context
@@ -11,6 +12,7 @@ from hygiene.text.patterns import regex
 _REFERENCES = regex(
     r"(?i)\W*+(?:\w+ )?(?:references?|related|see also|links|resources|sources|further reading)\b"
 )
+_CONDITION = regex(r"(?i)\b(?:when|whenever|while|if|unless|only|before|after|during)\b")
 _OPENS_WITH_A_PLACE = regex(r"[*_]{0,2}(?:`[^`\s]++`|\[|<?https?://|[\w./-]+\.\w{1,5}\b)")
 
 
@@ -23,6 +25,12 @@ def are_parallel(first: str, second: str) -> bool:
     """Two headings, as "Service A" and "Service B" are."""
     ours, theirs = first.lower().split(), second.lower().split()
     return len(ours) == len(theirs) > 1 and sum(a != b for a, b in zip(ours, theirs, strict=True)) == 1
+
+
+def is_qualified(kept: Entry, copy: Entry) -> bool:
+    """True if a heading that the copy lacks retires the kept entry, or limits it to some occasions."""
+    titles = [title for title in kept.topic if title not in copy.topic]
+    return is_past(titles) or is_sample(titles) or any(map(_CONDITION.search, titles))
 
 
 def means_the_same_in(entry: Entry, path: str) -> bool:

@@ -15,7 +15,13 @@ from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.context import Context, Output
 from hygiene.rules.duplicates import DUPLICATE, is_statement
-from hygiene.rules.native.common import are_parallel, is_reference, means_the_same_in, spoken_for
+from hygiene.rules.native.common import (
+    are_parallel,
+    is_qualified,
+    is_reference,
+    means_the_same_in,
+    spoken_for,
+)
 from hygiene.rules.native.passages import Passage
 from hygiene.rules.native.pasted import pasted_sections
 from hygiene.rules.native.stance import said
@@ -146,6 +152,7 @@ def repeats(context: Context, native: Native) -> Output:
         # Taking out a copy must not hide the statement from an agent that reads only that file.
         free = [pair for pair in single if busy.isdisjoint(pair) and context.memory.stands_in_for(*pair)]
         free = _sparing_labelled_lists(native.files[second], [p for p in free if context.free_to_go(p[1:])])
+        free = [pair for pair in free if not is_qualified(*pair)]
         whole = [(kept, copy) for kept, copy in whole if busy.isdisjoint(copy.entries)]
         free += [(kept.as_entry(), copy.as_entry()) for kept, copy in whole]
         if free:
