@@ -5,8 +5,8 @@ import sys
 from tabulate import tabulate
 
 from benchmarks.common import scratch_folder
-from harness.appending import append_during_runs
-from harness.support import Repo
+from tests.helpers.appending import append_during_runs
+from tests.helpers.support import Repo
 
 NOTES = 3000
 

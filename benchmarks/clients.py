@@ -20,9 +20,9 @@ from pathlib import Path
 from tabulate import tabulate
 
 from benchmarks.common import scratch_folder
-from harness.support import Repo
-from hygiene.layouts.native.model import Native
+from hygiene.layouts.native.layout import Native
 from hygiene.project import Project
+from tests.helpers.support import Repo
 
 MARK = re.compile(r"MARK\d+X")
 LONG = "".join(f"- Rule {n} is about a part of the shop that needs some words. {{}}\n" for n in range(700))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.support import CHECKOUT, CORPUS
+from tests.helpers.support import CHECKOUT, CORPUS
 
 
 def require_corpus() -> None:

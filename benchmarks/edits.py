@@ -10,7 +10,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from benchmarks.common import require_corpus, scratch_folder
-from harness.states import rotten_states, whole_states
+from tests.helpers.states import rotten_states, whole_states
 
 CODES = ("conflict", "similar", "duplicate", "orphan", "never-loaded")
 MOST_ROUNDS = 4

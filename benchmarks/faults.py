@@ -6,7 +6,7 @@ import sys
 from tabulate import tabulate
 
 from benchmarks.common import scratch_folder
-from harness.scenarios import COMMANDS, EDITS, LAYOUTS, Scenario
+from tests.helpers.scenarios import COMMANDS, EDITS, LAYOUTS, Scenario
 
 TRIALS = [*(("kill", edit) for edit in EDITS), ("error", "rewrite"), ("full", "append")]
 

@@ -5,7 +5,7 @@ import sys
 import traceback
 
 from benchmarks.common import scratch_folder
-from harness.fuzzing import COMMANDS, every_layout, survives
+from tests.helpers.fuzzing import COMMANDS, every_layout, survives
 
 
 def main(cases=1000, first=0):

@@ -5,7 +5,7 @@ import sys
 from tabulate import tabulate
 
 from benchmarks.common import require_corpus, scratch_folder
-from harness.ledger_replay import REPOSITORIES, clone, replay, states
+from tests.helpers.ledger_replay import REPOSITORIES, clone, replay, states
 
 
 def main() -> None:

@@ -8,8 +8,8 @@ import sys
 from tabulate import tabulate
 
 from benchmarks.common import scratch_folder
-from harness.ledgers import build, fact, moment, thread
-from harness.support import Repo
+from tests.helpers.ledgers import build, fact, moment, thread
+from tests.helpers.support import Repo
 
 SMALL = {"logs": 100, "facts": 80, "commits": 100}
 STEPS = {"logs": (1_000, 10_000), "facts": (800, 8_000), "commits": (2_000, 20_000)}

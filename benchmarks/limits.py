@@ -5,8 +5,8 @@ import sys
 from tabulate import tabulate
 
 from benchmarks.common import scratch_folder, timed
-from harness.support import STATE, Repo, state_text
-from hygiene.repo.source import MAX_FILE_BYTES, MAX_FILES
+from hygiene.files.source import MAX_FILE_BYTES, MAX_FILES
+from tests.helpers.support import STATE, Repo, state_text
 
 POLICY = "memory-hygiene.yaml"
 TOO_MUCH = {

@@ -2,7 +2,7 @@
 
 Usage: ./dev bench pairs [--misses] [--commands] [FILE.tsv ...]
 
-A file has the columns label, kind, a and b. With none given, this reads the pairs under harness/
+A file has the columns label, kind, a and b. With none given, this reads the pairs under tests/helpers/
 and, if they are there, those under ../shared/corpus/pairs.
 """
 
@@ -16,11 +16,11 @@ from rapidfuzz import fuzz, utils
 from tabulate import tabulate
 
 from benchmarks.common import scratch_folder
-from harness import pairs
-from harness.support import CORPUS
 from hygiene.compare.clusters import related
+from hygiene.compare.judgment import Statement
 from hygiene.compare.same import same_key
-from hygiene.compare.statement import Statement
+from tests.helpers import pairs
+from tests.helpers.support import CORPUS
 
 SHARED = CORPUS / "pairs"
 EXPECTED = {"duplicate": ("same", "similar"), "conflict": ("conflict",), "distinct": ("distinct", "similar")}

@@ -15,8 +15,8 @@ import time
 
 import hygiene
 from benchmarks.common import scratch_folder
-from harness.fuzzing import COMMANDS, every_layout
-from harness.support import CHECKOUT
+from tests.helpers.fuzzing import COMMANDS, every_layout
+from tests.helpers.support import CHECKOUT
 
 SHORT, GROWTH = 1500, 8
 ANCHORED = {"match", "fullmatch"}

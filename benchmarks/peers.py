@@ -19,7 +19,7 @@ from urllib.parse import unquote
 from tabulate import tabulate
 
 from benchmarks.common import require_corpus, scratch_folder
-from harness.states import rotten_states
+from tests.helpers.states import rotten_states
 
 PEERS = ("ctxlint", "agnix", "skillsaw")
 

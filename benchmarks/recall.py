@@ -4,9 +4,9 @@ import random
 import re
 
 from benchmarks.common import require_corpus, scratch_folder
-from harness.support import CORPUS, Repo
 from hygiene.commands.recall import recall
 from hygiene.project import Project
+from tests.helpers.support import CORPUS, Repo
 
 QUERIES_A_FACT = 5
 

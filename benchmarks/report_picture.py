@@ -4,9 +4,9 @@ import random
 import sys
 
 from benchmarks.common import scratch_folder
-from harness.browser import CHROMIUM, chromium
-from harness.reports import Diary
-from harness.support import CHECKOUT, Repo, fact, later
+from tests.helpers.browser import CHROMIUM, chromium
+from tests.helpers.reports import Diary
+from tests.helpers.support import CHECKOUT, Repo, fact, later
 
 DAYS = 56
 PARTS = ["label printer", "rate lookup", "webhook queue", "address parser", "depot map", "returns form"]

@@ -11,7 +11,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from benchmarks.common import require_corpus, scratch_folder, timed
-from harness.states import rotten_states, whole_states
+from tests.helpers.states import rotten_states, whole_states
 
 CODES = ("dead-evidence", "changed-evidence", "dead-link", "stale-status")
 

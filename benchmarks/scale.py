@@ -6,7 +6,7 @@ import sys
 from tabulate import tabulate
 
 from benchmarks.common import scratch_folder, timed
-from harness.support import STATE, Repo, fact, later, state_text
+from tests.helpers.support import STATE, Repo, fact, later, state_text
 
 MOST_GROWTH, MOST_MEBIBYTES = 12, 482
 

@@ -14,8 +14,8 @@ from tabulate import tabulate
 
 from benchmarks.common import scratch_folder, timed
 from benchmarks.year import isolate
-from harness.states import whole_states
-from harness.support import CHECKOUT, CORPUS, NOW, Repo, later
+from tests.helpers.states import whole_states
+from tests.helpers.support import CHECKOUT, CORPUS, NOW, Repo, later
 
 BARE = [sys.executable, "-c", "pass"]
 IMPORTS = [sys.executable, "-c", "import yaml, git, tabulate; from pydantic import BaseModel"]

@@ -8,8 +8,8 @@ from tabulate import tabulate
 
 from benchmarks.common import scratch_folder
 from benchmarks.year import isolate
-from harness.simulation.team import Team
-from harness.support import STATE
+from tests.helpers.simulation.team import Team
+from tests.helpers.support import STATE
 
 
 def main():

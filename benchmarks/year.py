@@ -13,10 +13,10 @@ from statistics import median
 from tabulate import tabulate
 
 from benchmarks.common import scratch_folder
-from harness.simulation import audit
-from harness.simulation.calendar import Simulation
-from harness.simulation.chart import chart
-from harness.support import CHECKOUT, Repo
+from tests.helpers.simulation import audit
+from tests.helpers.simulation.calendar import Simulation
+from tests.helpers.simulation.chart import chart
+from tests.helpers.support import CHECKOUT, Repo
 
 REPEATS = 5
 

@@ -3,8 +3,9 @@
 from datetime import datetime
 from pathlib import Path
 
-from hygiene.commands import passes
 from hygiene.errors import InputError
+from hygiene.loop import passes
+from hygiene.loop.options import RunOptions
 from hygiene.model.result import Result
 from hygiene.project import Project
 
@@ -25,8 +26,8 @@ def run(
     """
     if phase not in (None, 1, 2, 3):
         raise InputError("The phase is 1, 2 or 3.")
-    request = passes.Request(light=light, phase=phase, anywhere=phase is not None, commit=commit)
-    return passes.run_pass(Project.open(path, now), request)
+    options = RunOptions(light=light, phase=phase, anywhere=phase is not None, commit=commit)
+    return passes.run_pass(Project.open(path, now), options)
 
 
 def check(

@@ -3,41 +3,39 @@
 import os
 import posixpath
 import shlex
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
 
-from hygiene.claims.checker import EvidenceChecker
+from hygiene.claims.audit import AuditState
 from hygiene.claims.codebase import Codebase
+from hygiene.claims.proofs import Proofs
 from hygiene.config.budget import Budget, read_budget
-from hygiene.config.policy import Policy, read_policy
-from hygiene.config.shared_policy import shared_policy
+from hygiene.config.policy import Policy, read_policy, shared_policy
 from hygiene.errors import ApplyError, InputError
-from hygiene.history.history import History
-from hygiene.history.overdue import overdue_message
-from hygiene.history.workflow import branch_name
+from hygiene.files.claude_memory import opted_in_folders
+from hygiene.files.locations import OPTED_IN_FOLDERS, POLICY_FILE, RECORDS, STATE_FILE, Locations, is_local
+from hygiene.files.private import PrivateStore
+from hygiene.files.source import CommitTree, Source, WorkTree
+from hygiene.files.workspace import Workspace
+from hygiene.git.branches import Branches, branches_of
+from hygiene.git.run import why_unreadable
+from hygiene.git.view import FILE_LIST, GitView, NoHistory
 from hygiene.layouts import read_memory
 from hygiene.layouts.archive import Archived, books_in, read_book
+from hygiene.layouts.archive_changes import with_branches_folded
 from hygiene.layouts.base import Inputs, Memory
-from hygiene.layouts.branch_archive import with_branches_folded
-from hygiene.layouts.ledger.model import CONTINUITY
+from hygiene.layouts.ledger.layout import CONTINUITY
 from hygiene.layouts.proposals import stamped_date
-from hygiene.repo.branches import Branches, branches_of
-from hygiene.repo.earlier_store import earlier_store
-from hygiene.repo.git import FILE_LIST, GitView, NoHistory
-from hygiene.repo.local import opted_in_folders
-from hygiene.repo.locations import OPTED_IN_FOLDERS, POLICY_FILE, RECORDS, STATE_FILE, Locations, is_local
-from hygiene.repo.private import PrivateStore
-from hygiene.repo.run import why_unreadable
-from hygiene.repo.source import CommitTree, Source, WorkTree
-from hygiene.repo.workspace import Workspace
-from hygiene.text.dates import DateReader
-from hygiene.text.words import excerpt, listing
-
-T = TypeVar("T")
+from hygiene.markdown.dates import DateReader
+from hygiene.markdown.words import excerpt, listing
+from hygiene.memo import Memo
+from hygiene.migration import earlier_store
+from hygiene.model.records import Audited
+from hygiene.records.history import History
+from hygiene.records.schedule import branch_name, overdue_message
 
 
 def _work_tree(root: Path, git: GitView | None, also: Sequence[str]) -> tuple[WorkTree, list[str]]:
@@ -59,10 +57,9 @@ def _home(source: Source) -> str:
     if "MEMORY.md" not in names or names & signs_of_a_project:
         return ""
     others = [name for name in names if not name.startswith(".") and not name.endswith((".md", ".lock"))]
-    topics_only = all(
-        source.kind(name) == "folder" and all(n.endswith(".md") or n[0] == "." for n in source.names(name))
-        for name in others
-    )
+    inside = (name for folder in others for name in source.names(folder))
+    all_are_folders = all(source.kind(name) == "folder" for name in others)
+    topics_only = all_are_folders and all(name.endswith(".md") or name[0] == "." for name in inside)
     return RECORDS.rstrip("/") if topics_only and not names & {"docs", "src"} else ""
 
 
@@ -80,7 +77,7 @@ def _is_for_git(source: Source, locations: Locations, path: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Project:
+class Project(Memo):
     root: Path
     now: datetime
     source: Source
@@ -94,7 +91,7 @@ class Project:
     unwritable: str = ""
     """Why nothing may be written here, with the remedy."""
     left_out: tuple[str, ...] = ()
-    limits_met: dict[str, str] = field(default_factory=dict)
+    skipped_checks: dict[str, str] = field(default_factory=dict)
     """What the checkers have had to pass over, with the cause."""
 
     @classmethod
@@ -138,20 +135,8 @@ class Project:
         budget, unknown_caps = read_budget(workspace.document(locations.budget))
         history = History(source, locations, now)
         workspace = with_branches_folded(workspace, locations.archive(False), history.branches)
-        return cls(
-            root,
-            now,
-            source,
-            git,
-            workspace,
-            locations,
-            policy,
-            budget,
-            history,
-            unknown_caps,
-            unreadable,
-            tuple(left_out),
-        )
+        settings = (locations, policy, budget, history, unknown_caps)
+        return cls(root, now, source, git, workspace, *settings, unreadable, tuple(left_out))
 
     def writable_tree(self) -> WorkTree:
         """Raises ApplyError unless it is known which text is private."""
@@ -183,24 +168,19 @@ class Project:
         )
         path = min(wanted, default="")
         folder = posixpath.dirname(self.git.prefix + path) or "/" + self.git.prefix + path
-        return (
-            path
-            and f"a sparse checkout leaves out {path}. Run `git sparse-checkout add {shlex.quote(folder)}`."
-        )
+        remedy = f"Run `git sparse-checkout add {shlex.quote(folder)}`."
+        return f"a sparse checkout leaves out {path}. {remedy}" if path else ""
 
     @property
     def unchecked(self) -> list[str]:
         """What git has failed to answer so far, and what was not looked at because it cannot be trusted."""
-        lines = [*self.left_out, *(f"{what}: {why}." for what, why in self.limits_met.items())]
+        lines = [*self.left_out, *(f"{what}: {why}." for what, why in self.skipped_checks.items())]
         if self._sparse_checkout:
             lines.append(f"earlier runs and decisions: {self._sparse_checkout}")
         if self.git and self.git.failures:
-            partial = self.git.probe("config", "--get-regexp", r"^remote\..*\.promisor$")
-            remedy = (
-                "This is a partial clone: run `git fetch --refetch --no-filter`."
-                if partial
-                else "See `git fsck`."
-            )
+            remedy = "See `git fsck`."
+            if self.git.remote_settings("promisor"):
+                remedy = "This is a partial clone: run `git fetch --refetch --no-filter`."
             cause = excerpt(next(iter(self.git.failures.values())), 120)
             lines.append(f"{', '.join(self.git.failures)}: git failed ({cause}). {remedy}")
         return [f"Could not check {line}" for line in lines]
@@ -238,26 +218,27 @@ class Project:
         return Project.open(self.root, self.now, commit)
 
     @cached_property
-    def _remembered(self) -> dict[Hashable, Any]:
-        return {}
-
-    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
-        """For costly work that the looks of one command share."""
-        if key not in self._remembered:
-            self._remembered[key] = make()
-        made: T = self._remembered[key]
-        return made
-
-    @cached_property
-    def evidence(self) -> EvidenceChecker:
-        return EvidenceChecker(self.source, self.git)
-
-    @cached_property
     def codebase(self) -> Codebase:
         files = self.memory.documents | {
             self.locations.policy: self.workspace.document(self.locations.policy)
         }
-        return Codebase(self.evidence, self.git or NoHistory(self.root, files), files, self.limits_met)
+        return Codebase(self.source, self.git or NoHistory(self.root, files), files, self.skipped_checks)
+
+    def is_memory(self, path: str) -> bool:
+        """True for a file of the memory or of its past, and for our own files."""
+        if path in self.memory.documents or self.locations.is_ours(path):
+            return True
+        return any(layout.keeps(path) for layout in self.memory.layouts)
+
+    @cached_property
+    def proofs(self) -> Proofs:
+        return Proofs(self.codebase, self.is_memory)
+
+    def audit_of(self, memory: Memory, new: Sequence[Audited] = ()) -> AuditState:
+        review_before = self.now - timedelta(days=self.policy.durable_review_days)
+        return AuditState(
+            memory.with_headings, [*self.history.audited, *new], lambda: self.proofs, review_before
+        )
 
     @cached_property
     def memory(self) -> Memory:
@@ -285,10 +266,9 @@ class Project:
         return [found for book in self.workspace.documents(paths) for found in read_book(book, dates)]
 
     def may_be_named(self, path: str, *, private: bool) -> bool:
-        """Whether a record may name this file. It may be a stranger's, and must not reach code or settings."""
-        if (real := self.source.real(path)) is None or not (
-            real.lower().endswith(".md") or real in self.memory.documents
-        ):
+        """True if a record may name this file. It may be a stranger's, and must not reach code or settings."""
+        real = self.source.real(path)
+        if real is None or not (real.lower().endswith(".md") or real in self.memory.documents):
             return False
         if private:
             return True

@@ -8,7 +8,7 @@ import os
 import sys
 import time
 
-from hygiene.silent_note import still_silent
+from hygiene.cache import still_silent
 
 _FLAGS = {
     "run": ({"--due"}, {"--quiet", "--commit", "--brief"}),

@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from harness.support import CHECKOUT, Repo
+from tests.helpers.support import CHECKOUT, Repo
 
 settings.register_profile(
     "seeded",
@@ -56,3 +56,14 @@ def rotten(tmp_path):
     made = Repo.create(tmp_path / "rotten").copy_in(CHECKOUT / "tests/data/rotten")
     made.commit()
     return made
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name, folder in {
+        "CLAUDE_CONFIG_DIR": "claude",
+        "XDG_STATE_HOME": "state",
+        "XDG_CONFIG_HOME": "config",
+    }.items():
+        monkeypatch.setenv(name, str(tmp_path / folder))
+    return tmp_path / "claude"

@@ -1,20 +1,20 @@
 """The project's files now and in history, as the checkers ask about them. Nothing in it is ever run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
 from functools import cache, cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from hygiene.claims.checker import EvidenceChecker
 from hygiene.errors import InputError
-from hygiene.repo.git import GitView
-from hygiene.repo.log import Commit
-from hygiene.repo.past import Past
-from hygiene.repo.run import ObjectReader
-from hygiene.text.document import Document
-from hygiene.text.patterns import regex
+from hygiene.files.source import Source
+from hygiene.git.log import Commit
+from hygiene.git.past import Past
+from hygiene.git.run import ObjectReader
+from hygiene.git.view import GitView, NoHistory
+from hygiene.markdown.document import Document
+from hygiene.markdown.patterns import regex
+from hygiene.memo import Memo
 
 SOURCE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".jsx", ".mjs", ".go", ".rs", ".java", ".kt", ".rb")
 _MOST_BYTES = 2**20
@@ -42,9 +42,6 @@ def is_source(path: str) -> bool:
 @cache
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
-
-
-T = TypeVar("T")
 
 
 class FileEdit(NamedTuple):
@@ -82,24 +79,54 @@ def _with_folders(paths: Iterable[str]) -> Iterable[str]:
     return found
 
 
-class Codebase:
+class Codebase(Memo):
     def __init__(
-        self,
-        evidence: EvidenceChecker,
-        git: GitView,
-        memory: Mapping[str, Document],
-        unchecked: dict[str, str],
+        self, source: Source, git: GitView, memory: Mapping[str, Document], unchecked: dict[str, str]
     ) -> None:
         """What cannot be read is noted in `unchecked`, with the cause."""
-        self.evidence, self.git, self.unchecked = evidence, git, unchecked
+        self.source, self.git, self.unchecked = source, git, unchecked
         self.memory, self.memory_files = memory, set(memory)
-        self.past = evidence.past or Past(git, evidence.exists)
-        self._worked_out: dict[Hashable, Any] = {}
+        self.has_git = not isinstance(git, NoHistory)
+        self.past = Past(git, self.exists)
         self.passed_over: set[str] = set()
         self._kept: dict[str, bytes] = {}
         self._read: dict[str, bytes] = {}
         self._kept_bytes = self._read_bytes = 0
-        self._trees: dict[str, dict[str, str]] = {}
+
+    def exists(self, path: str) -> bool:
+        return "\0" not in path and self.source.kind(path) in ("file", "folder")
+
+    def is_inside(self, path: str) -> bool:
+        if not path.isprintable() or path.split("/")[0] in ("", "..", ".git", "~"):
+            return False
+        return self.source.kind(path) != "outside"
+
+    def may_quote(self, path: str) -> bool:
+        """The one test for what may reach a record, a proposal, a report or a packet: tracked content.
+
+        A link counts as the file that it leads to. Without git, no link is followed.
+        """
+        real = self.source.real(path)
+        return real is not None and (self.git.publishes(real) if self.has_git else real == path)
+
+    def content(self, path: str) -> str | None:
+        """Returns None for a file that is no text or may not be quoted."""
+
+        def decoded() -> str | None:
+            with suppress(InputError):
+                if self.may_quote(path) and (data := self.source.read(path)) is not None:
+                    return Document.decode(path, data).text
+            return None
+
+        return self.once((Codebase.content, path), decoded)
+
+    @cached_property
+    def project_files(self) -> list[str]:
+        """The tracked files, or without git all of them."""
+        try:
+            return self.git.files if self.has_git else list(self.source.walk())
+        except InputError:
+            return []
 
     @cached_property
     def files(self) -> set[str]:
@@ -123,31 +150,14 @@ class Codebase:
     def code_files(self) -> list[str]:
         return [path for path in self.git.files if is_code(path) and path not in self.memory_files]
 
-    @cached_property
-    def staged(self) -> Commit:
-        asks = not self.git.revision and self.git.has_commits
-        fields = (
-            self.git.ask("diff-index", "--cached", "--relative", "--no-renames", "-z", "HEAD", "--")
-            if asks
-            else ""
-        )
-        parts, never = fields.split("\0"), datetime.max.replace(tzinfo=UTC)
-        return Commit(
-            "", never, never, "the staged changes", dict(zip(parts[1::2], parts[::2], strict=False))
-        )
-
     def commits_of(self, path: str) -> list[Commit]:
         """Newest first. What is staged counts, so that a hook can stop the commit that makes a note false."""
-        staged = any(name == path or name.startswith(path + "/") for name in self.staged.changes)
-        return [self.staged] * staged + self.git.log.by_path().get(path, [])
+        staged = any(name == path or name.startswith(path + "/") for name in self.git.staged.changes)
+        return [self.git.staged] * staged + self.git.log.by_path().get(path, [])
 
     def edits_of(self, paths: Iterable[str]) -> list[FileEdit]:
-        edits = [
-            FileEdit(c, path, *c.objects(path))
-            for path in paths
-            for c in self.commits_of(path)
-            if path in c.changes
-        ]
+        commits = ((commit, path) for path in paths for commit in self.commits_of(path))
+        edits = [FileEdit(c, path, *c.objects(path)) for c, path in commits if path in c.changes]
         return sorted(edits, key=lambda edit: edit.commit.committed, reverse=True)
 
     def deleted_in(self, path: str) -> Commit | None:
@@ -157,11 +167,9 @@ class Codebase:
     def is_ignored(self, *paths: str) -> bool:
         """What is gone may have been a folder, unless its name ends like a file's."""
         files = (path for path in paths if path not in self.files)
-        return bool(
-            self.git.ignored(
-                n for p in files for n in ((p,) if "." in p.rpartition("/")[2][1:] else (p, p + "/"))
-            )
-        )
+        names = list(files)
+        folders = [path + "/" for path in names if "." not in path.rpartition("/")[2][1:]]
+        return bool(self.git.ignored([*names, *folders]))
 
     def in_submodule(self, path: str) -> bool:
         return any(path[:end] in self.files for end, letter in enumerate(path) if letter == "/")
@@ -172,10 +180,10 @@ class Codebase:
             return self.blob(self.tree(self.git.revision).get(path, "0"))
         if path in self._read:
             return self._read[path]
-        if not self.evidence.may_quote(path):
+        if not self.may_quote(path):
             return b""
         try:
-            data = self.evidence.source.read(path) or b""
+            data = self.source.read(path) or b""
         except InputError:
             data = b"\0"
         if len(data) > _MOST_BYTES or b"\0" in data[:8000]:
@@ -187,11 +195,11 @@ class Codebase:
         return data
 
     def may_hold(self, word: str, left: str) -> bool:
-        """Whether a file that was passed over may have the word. `left` is the file that last had it."""
+        """True if a file that was passed over may have the word. `left` is the file that last had it."""
         if left in self.passed_over:
             self.unchecked[f"the names in {left}"] = "it is binary or larger than 1 MiB"
             return True
-        if any(word in (self.evidence.content(path) or "") for path in self.passed_over if is_source(path)):
+        if any(word in (self.content(path) or "") for path in self.passed_over if is_source(path)):
             return True
         return word.encode() in self._untracked_code
 
@@ -201,7 +209,7 @@ class Codebase:
         texts, room = [], _MOST_KEPT_BYTES
         for path in filter(is_source, sorted(self.git.untracked)):
             with suppress(InputError):
-                texts.append((self.evidence.source.read(path) or b"")[:_MOST_BYTES])
+                texts.append((self.source.read(path) or b"")[:_MOST_BYTES])
                 if (room := room - len(texts[-1])) < 0:
                     break
         return b"\n".join(texts)
@@ -229,12 +237,12 @@ class Codebase:
 
     def tree(self, commit: str) -> dict[str, str]:
         """The object of each file."""
-        if commit not in self._trees:
-            rows = (row.partition("\t") for row in self.git.ask("ls-tree", "-r", "-z", commit).split("\0"))
-            self._trees[commit] = {
-                path: about.rpartition(" ")[2] for about, _, path in rows if about.startswith("100")
-            }
-        return self._trees[commit]
+
+        def regular_files() -> dict[str, str]:
+            files = self.git.tree(commit) or {}
+            return {path: name for path, (mode, name) in files.items() if mode.startswith("100")}
+
+        return self.once((Codebase.tree, commit), regular_files)
 
     def first_written(self, file: str, words: str) -> Commit | None:
         """The commit since which the file has had these words. Unlike blame, an edit beside them does not count."""
@@ -245,9 +253,3 @@ class Codebase:
                 if wanted not in self.blob(edit.old):
                     break
         return found
-
-    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self._worked_out:
-            self._worked_out[key] = make()
-        made: T = self._worked_out[key]
-        return made

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from hygiene.claims.model import Claim
-from hygiene.text.links import links_in
-from hygiene.text.markdown import CODE_SPAN
-from hygiene.text.patterns import regex
+from hygiene.claims.claim import Claim
+from hygiene.markdown.cues import cue
+from hygiene.markdown.links import WIKILINK, links_in
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.spans import without_code
 
-_CODE = regex(r"`([^`]{1,200})`")
 _URL = regex(r"(?ai)https?://[^\s<>()`\"',;]{1,300}+")
 _NUMBERED = regex(r"(?ai)(?<![\w/-])(?:(?:PR|pull request|MR) ?#?|#|(ADR)[ _-]?)(\d{1,9})\b")
 _COMMIT = regex(r"(?<![\w-])(?=[a-f]*+\d)(?=\d*+[a-f])[0-9a-f]{7,40}(?![\w-])")
@@ -57,23 +57,16 @@ _CELL_VALUE = regex(_VALUE)
 _COUNT = regex(
     r"(?<![\w.,#~>/-])(\d{1,3}(?>(?:,\d{3})+)|\d{1,6})\*{0,2} (?:(?:unit|passing|total|automated) )?(test files|[a-z]{3,20}s)\b"
 )
-_AT_LEAST = regex(r"(?i)(?:over|than|least|about|around|all of the) \W{0,2}$")
-_WIKILINK = regex(r"\[\[([^\[\]|#:\n]{1,200})[^\[\]\n]{0,200}\]\]|(?<![\w:])mem:([\w/-]{1,200})")
-_ANCHOR_LINK = regex(r"\]\((#[^()\s]{1,200})\)")
+_MEMORY_LINK = regex(r"(?<![\w:])mem:([\w/-]{1,200})")
 
 
 def paths_in(text: str) -> Iterator[Claim]:
     """Whatever is written like a path. Prose has many such words, so only the project can tell."""
     for form in (text,) if text.isascii() else (text, _UNSPACED.sub(" ", text)):
         for match in _TOKEN.finditer(form) if "/" in form or "." in form else ():
-            if _LOOKS_LIKE_A_PATH.search(token := match[0].rstrip(".")) and not _ONLY_NUMBERS.fullmatch(
-                token
-            ):
+            token = match[0].rstrip(".")
+            if _LOOKS_LIKE_A_PATH.search(token) and not _ONLY_NUMBERS.fullmatch(token):
                 yield Claim("path", token.removeprefix("./").rstrip("/"), token, start=match.start())
-
-
-def code_in(text: str) -> Iterator[Claim]:
-    return (Claim("code", match[1].strip(), match[0], start=match.start()) for match in _CODE.finditer(text))
 
 
 def sources_in(text: str) -> list[Claim]:
@@ -123,13 +116,9 @@ def file_after(text: str, claim: Claim) -> str:
 def versions_in(text: str) -> Iterator[Claim]:
     """`symbol` is `+` for a minimum."""
     for match in _VERSION.finditer(text):
-        least = (
-            "+"
-            if match["least"]
-            or match["plus"]
-            or re.search(r"(?i)minimum|at least|msrv", text[max(0, match.start() - 40) : match.end() + 20])
-            else ""
-        )
+        around = text[max(0, match.start() - 40) : match.end() + 20]
+        is_minimum = match["least"] or match["plus"] or re.search(r"(?i)minimum|at least|msrv", around)
+        least = "+" if is_minimum else ""
         number = match["number"]
         yield Claim("version", match["name"], number, symbol=least, start=match.start("number"), value=number)
 
@@ -139,9 +128,8 @@ def products_in(text: str) -> Iterator[Claim]:
     for match in _PRODUCT.finditer(text):
         word, before = match[0], text[max(0, match.start() - 2) : match.start()]
         alone = before[-1:] in ("`", "*") and text[match.end() : match.end() + 1] == before[-1]
-        if alone or (
-            not word.islower() and (not word[1:].islower() or re.fullmatch(r"[a-z,:*] |.\(", before))
-        ):
+        is_marked = not word[1:].islower() or re.fullmatch(r"[a-z,:*] |.\(", before)
+        if alone or (is_marked and not word.islower()):
             yield Claim("dependency", word, word, start=match.start())
 
 
@@ -167,35 +155,17 @@ def default_in_row(row: str, column: int) -> Iterator[Claim]:
 
 def counts_in(text: str) -> Iterator[Claim]:
     for match in _COUNT.finditer(text):
-        if not _AT_LEAST.search(text, max(0, match.start() - 14), match.start()):
+        if not cue("at-least").search(text, max(0, match.start() - 14), match.start()):
             yield Claim("count", match[2], match[1], start=match.start(), value=match[1].replace(",", ""))
 
 
 def references_in(text: str, file: str) -> Iterator[Claim]:
     """Links of every form. `symbol` is a link's anchor."""
-    position = 0
-    for link in links_in(text, file):
-        if (found := text.find(link.written, position)) < 0 and (found := text.find(link.written)) < 0:
-            continue
-        position, inside = found + 1, link.written.rfind(link.target)
-        anchor = re.match(r"#([^\s)>\"]+)", link.written[inside + len(link.target) :])
-        yield Claim(
-            "link",
-            link.path,
-            link.target,
-            symbol=anchor[1] if anchor else "",
-            start=found + inside,
-            value=link.title,
-        )
-    prose = CODE_SPAN.sub(lambda span: " " * len(span[0]), text)
-    for match in _ANCHOR_LINK.finditer(prose):
-        yield Claim("link", file, match[1], symbol=match[1][1:], start=match.start(1))
-    for match in _WIKILINK.finditer(text) if "[[" in prose or "mem:" in text else ():
-        group = 1 if match[1] else 2
-        yield Claim(
-            "wikilink",
-            match[group].strip(),
-            match[group],
-            start=match.start(group),
-            value="mem" * (group == 2),
-        )
+    for link in (link for link in links_in(text) if link.is_relative):
+        written, title = (link.target, link.title) if link.target else (link.destination, "")
+        path, start = link.path_from(file), link.destination_start
+        yield Claim("link", path, written, symbol=link.anchor, start=start, value=title)
+    for match in WIKILINK.finditer(without_code(text)) if "[[" in text else ():
+        yield Claim("wikilink", match[1].strip(), match[1], start=match.start(1))
+    for match in _MEMORY_LINK.finditer(text):
+        yield Claim("wikilink", match[1], match[1], start=match.start(1), value="mem")

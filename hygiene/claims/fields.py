@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 from urllib.parse import unquote
 
-from hygiene.claims.model import Claim
-from hygiene.text.patterns import regex
+from hygiene.claims.claim import Claim
+from hygiene.markdown.links import without_links
+from hygiene.markdown.patterns import regex
 
-_LINK = regex(r"\[[^\[\]]{0,200}\]\(<?([^()\s<>]{1,500})>?\)")
 _SEPARATOR = regex(r"[,;，；](?!\d)| and | \+ ")
 _NUMBERED = regex(
     r"(?i)(?<![\w/.-])(?:(?:PR|pull request|MR)[ -]?[#!]?(?P<pr>\d{1,9})|#(?P<hash>\d{1,9})"
@@ -81,6 +81,6 @@ def _read_piece(piece: str, exists: Callable[[str], bool]) -> Iterator[Claim]:
 
 def claims_in_field(evidence: str, exists: Callable[[str], bool]) -> list[Claim]:
     found: list[Claim] = []
-    for piece in pieces_of(_LINK.sub(r"\1", evidence[:4000])):
+    for piece in pieces_of(without_links(evidence[:4000], lambda link: link.destination)):
         found += list(_read_piece(piece, exists)) or [Claim("words", piece, piece)]
     return list(dict.fromkeys(found))

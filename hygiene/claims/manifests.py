@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from hygiene.claims.codebase import Codebase, FileEdit
-from hygiene.text.patterns import regex
+from hygiene.markdown.patterns import regex
 
 
 class Declared(NamedTuple):
@@ -36,9 +36,8 @@ Entries = Iterator[Declared]
 def plain_name(name: str) -> str:
     """`Next.js`, `Tailwind CSS` and `github.com/spf13/cobra` as `next`, `tailwindcss` and `cobra`."""
     name = re.sub(r"\.js$|/v\d+$", "", name.lower())
-    return _TOOLS.get(name) or re.sub(
-        r"[\s_.-]", "", name if name.startswith("@") else name.rpartition("/")[2]
-    )
+    bare = name if name.startswith("@") else name.rpartition("/")[2]
+    return _TOOLS.get(name) or re.sub(r"[\s_.-]", "", bare)
 
 
 def _declared(
@@ -90,14 +89,10 @@ def _pyproject(text: str) -> Entries:
     yield from _requirements(chain(*lists, *(names for group in groups for names in group.values())))
     poetry = _at(tool, "poetry")
     tables = (_at(poetry, "dev-dependencies"), _at(data, "packages"), _at(data, "dev-packages"))
-    for table in (
-        *tables,
-        *(_at(group, "dependencies") for group in (poetry, *_at(poetry, "group").values())),
-    ):
-        yield from (
-            _declared("tool" if n == "python" else "dependency", n, spec, n == "python")
-            for n, spec in table.items()
-        )
+    poetry_groups = (poetry, *_at(poetry, "group").values())
+    for table in (*tables, *(_at(group, "dependencies") for group in poetry_groups)):
+        for name, spec in table.items():
+            yield _declared("tool" if name == "python" else "dependency", name, spec, name == "python")
     runners = (
         _at(project, "scripts"),
         _at(poetry, "scripts"),
@@ -153,10 +148,8 @@ def _gradle(text: str) -> Entries:
         r"(?:JavaLanguageVersion\.of\(|JavaVersion\.VERSION_|jvmToolchain\()(\d+)", text
     ):
         yield _declared("tool", "java", version, True)
-    yield from (
-        _declared("dependency", *pair)
-        for pair in re.findall(r"[\"'][\w.-]++:([\w.-]++):?([\w.]*+)[\"']", text)
-    )
+    for name, version in re.findall(r"[\"'][\w.-]++:([\w.-]++):?([\w.]*+)[\"']", text):
+        yield _declared("dependency", name, version)
 
 
 def _gemfile(text: str) -> Entries:
@@ -247,16 +240,14 @@ class Manifests:
     def _read(path: str, text: str) -> set[Declared] | None:
         match = _MANIFEST.search(path[-60:])
         try:
-            return (
-                set(list(_READERS.values())[match.lastindex - 1](text))
-                if text and match and match.lastindex
-                else set()
-            )
+            if not (text and match and match.lastindex):
+                return set()
+            return set(list(_READERS.values())[match.lastindex - 1](text))
         except (ValueError, SyntaxError, TypeError, AttributeError, RecursionError):
             return None
 
     def _read_now(self, path: str) -> set[Declared]:
-        text = self.code.evidence.content(path)
+        text = self.code.content(path)
         if text is None or (found := self._read(path, text)) is None:
             self.code.unchecked[f"what notes say of {path}"] = "it does not parse"
             self.broken = True
@@ -292,4 +283,4 @@ class Manifests:
 
 
 def manifests_of(code: Codebase) -> Manifests:
-    return code.remembered(Manifests, lambda: Manifests(code))
+    return code.once(Manifests, lambda: Manifests(code))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
+from hygiene.claims.claim import Claim, Form
 from hygiene.claims.extract import (
     commands_in,
     counts_in,
@@ -19,15 +20,14 @@ from hygiene.claims.extract import (
     settings_in,
     versions_in,
 )
-from hygiene.claims.model import Claim, Form
 from hygiene.claims.tense import is_record, is_sample, speaks_of_today
 from hygiene.claims.trees import TreeRow, rows_of
+from hygiene.markdown.fences import fences_in
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.spans import CODE_SPAN, blanked, without, without_fences
+from hygiene.markdown.words import word_set
 from hygiene.model.entries import Entry
-from hygiene.text.markdown import CODE_SPAN
-from hygiene.text.patterns import regex
-from hygiene.text.words import word_set
 
-_FENCE = regex(r"(?m)^[ \t]*+(`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^`\n]*+\n((?:.*\n)*?)[ \t]*+\1[`~]*+[ \t]*+$")
 _SHELLS = word_set("sh bash zsh shell console powershell pwsh fish text txt") | {""}
 # These show what some other file or program says.
 _QUOTING = word_set("md markdown diff patch mermaid log output json jsonc xml html http")
@@ -64,15 +64,11 @@ class Mention:
 
 def _statement(entry: Entry) -> str:
     """Its text, with spaces for what states nothing."""
-    return _NOT_A_STATEMENT.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), entry.raw[:_LONGEST])
+    return without(_NOT_A_STATEMENT, entry.raw[:_LONGEST])
 
 
 def _blank(text: str, start: int, end: int) -> str:
-    return text[:start] + re.sub(r"[^\n]", " ", text[start:end]) + text[end:]
-
-
-def _fences_in(text: str) -> list[re.Match[str]]:
-    return list(_FENCE.finditer(text)) if "```" in text or "~~~" in text else []
+    return text[:start] + blanked(text[start:end]) + text[end:]
 
 
 def _placed(claims: Iterable[Claim], offset: int, form: Form) -> Iterator[Claim]:
@@ -94,13 +90,8 @@ def _in_fence(entry: Entry, language: str, body: str, offset: int, lead: str) ->
     if rows := rows_of(body.split("\n")):
         yield from _in_tree(entry, body, offset, rows)
     elif language in _SHELLS:
-        found = (
-            *paths_in(body),
-            *patterns_in(body),
-            *commands_in(body),
-            *names_in(body, is_code=True),
-            *counts_in(body),
-        )
+        found = [*paths_in(body), *patterns_in(body), *commands_in(body)]
+        found += [*names_in(body, is_code=True), *counts_in(body)]
         yield from (Mention(entry, claim) for claim in _placed(found, offset, "shell"))
     else:
         yield from (
@@ -125,9 +116,8 @@ def _in_prose(entry: Entry, text: str) -> Iterator[Claim]:
         yield link
         if link.kind == "link":  # A dead link is one cause, though its title may repeat its path.
             title = text.rfind(link.value, 0, link.start) if link.value.strip("`") in link.written else -1
-            text = _blank(
-                text, link.start if title < 0 or not link.value else title, link.end + len(link.symbol) + 1
-            )
+            start = link.start if title < 0 or not link.value else title
+            text = _blank(text, start, link.end + len(link.symbol) + 1)
     yield from (*paths_in(text), *patterns_in(text), *settings_in(text), *_defaults(text))
     yield from (*versions_in(text), *counts_in(text)) if re.search(r"\d", text) else ()
     plain = text
@@ -137,29 +127,29 @@ def _in_prose(entry: Entry, text: str) -> Iterator[Claim]:
             yield replace(name, value=file_after(text, name))
         plain = _blank(plain, *span.span()) if " " in span[0] else plain
     # "make sure" and "just run" are no commands, and nobody writes "npm run" but to run it.
-    yield from (
-        c
-        for c in commands_in(CODE_SPAN.sub(lambda s: " " * len(s[0]), text))
-        if c.symbol or c.value in ("pnpm", "yarn")
-    )
-    yield from names_in(CODE_SPAN.sub(lambda span: " " * len(span[0]), text), is_code=False)
+    words = without(CODE_SPAN, text)
+    yield from (claim for claim in commands_in(words) if claim.symbol or claim.value in ("pnpm", "yarn"))
+    yield from names_in(words, is_code=False)
     yield from products_in(plain)
 
 
 def links_of(entry: Entry) -> Iterator[Mention]:
     """All that a record claims of today: it may name what is gone, but its links should still lead somewhere."""
-    has_some = "]" in entry.raw or "mem:" in entry.raw
-    text = _statement(entry) if has_some else ""
-    for fence in _fences_in(text):
-        text = _blank(text, *fence.span())
-    return (Mention(entry, link) for link in (references_in(text, entry.file) if text else ()))
+    if "]" in entry.raw or "mem:" in entry.raw:
+        yield from (
+            Mention(entry, link) for link in references_in(without_fences(_statement(entry)), entry.file)
+        )
 
 
 def mentions_in(entry: Entry, lead: str = "") -> Iterator[Mention]:
     """`lead` is the line above the entry, which may say what a fence is for."""
     text = _statement(entry)
-    for fence in _fences_in(text):
-        above = text[: fence.start()].rstrip().rpartition("\n")[2] or lead
-        yield from _in_fence(entry, fence[2].lower(), fence[3], fence.start(3), above[-80:])
-        text = _blank(text, *fence.span())
-    yield from (Mention(entry, claim) for claim in (_in_prose(entry, text) if text.strip() else ()))
+    lines = text.split("\n")
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    prose = without_fences(text)
+    for fence in fences_in(lines):
+        above = prose[: starts[fence.lines.start]].rstrip().rpartition("\n")[2] or lead
+        start, end = starts[fence.body.start], starts[fence.body.stop]
+        yield from _in_fence(entry, fence.language, text[start:end], start, above[-80:])
+    if prose.strip():
+        yield from (Mention(entry, claim) for claim in _in_prose(entry, prose))

@@ -1,14 +1,14 @@
-"""Whether a reader's evidence exists. That it supports the verdict is for a second reader to say."""
+"""True if a reader's evidence exists. That it supports the verdict is for a second reader to say."""
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.words import words_of_code
+from hygiene.markdown.secrets import find_secrets
+from hygiene.markdown.words import excerpt
 from hygiene.model.records import Proof
-from hygiene.text.secrets import find_secrets
-from hygiene.text.words import excerpt
 
 # A letter or two stand in any file.
 _SHORTEST_QUOTE = 4
@@ -32,7 +32,7 @@ class Proofs:
         proofs = list(proofs)
         words_of_code(self.code).look_up(p.absent for p in proofs if p.absent and not _is_path(p.absent))
         paths = (posixpath.normpath(p.path or p.absent) for p in proofs if p.path or p.absent)
-        self.code.is_ignored(*(path for path in paths if self._is_inside(path)))
+        self.code.is_ignored(*(path for path in paths if self.code.is_inside(path)))
 
     def fault(self, proof: Proof) -> str:
         """Why it proves nothing. Empty if it stands."""
@@ -42,13 +42,14 @@ class Proofs:
             return self._commit(proof.commit.lower())
         return self._absent(proof.absent) if proof.absent else self._quote(proof.path, _spaced(proof.quote))
 
-    def _is_inside(self, path: str) -> bool:
-        if not path.isprintable() or path.split("/")[0] in ("", "..", ".git", "~"):
-            return False
-        return self.code.evidence.source.kind(path) != "outside" and not self.code.in_submodule(path)
+    def lost(self, proofs: Sequence[Proof]) -> str:
+        """Returns why stored proofs no longer stand. A shallow clone cannot show that a commit is in its history."""
+        is_shallow = self.code.has_git and self.code.git.shallow
+        faults = (self.fault(proof) for proof in proofs if not (proof.commit and is_shallow))
+        return next(filter(None, faults), "") if proofs else "it has no proof"
 
     def _out_of_reach(self, path: str) -> str:
-        if not self._is_inside(path):
+        if not self.code.is_inside(path) or self.code.in_submodule(path):
             return f"{excerpt(path)} is outside the project"
         return f"git ignores {excerpt(path)}" if self.code.is_ignored(path) else ""
 
@@ -56,15 +57,15 @@ class Proofs:
         if why := self._out_of_reach(path := posixpath.normpath(written)):
             return why
         # A link is as good as the file that it leads to.
-        real = self.code.evidence.source.real(path) or path
+        real = self.code.source.real(path) or path
         if self.is_memory(path) or self.is_memory(real):
             return f"{excerpt(path)} is memory, which cannot be its own proof"
-        if path not in self.code.files or not self.code.evidence.may_quote(path):
+        if path not in self.code.files or not self.code.may_quote(path):
             return f"{excerpt(path)} is not a file that git tracks"
         if len(quote) < _SHORTEST_QUOTE:
             return f"a quote needs at least {_SHORTEST_QUOTE} characters"
         if real not in self._texts:
-            self._texts[real] = _spaced(self.code.evidence.content(real) or "")
+            self._texts[real] = _spaced(self.code.content(real) or "")
         return "" if quote in self._texts[real] else f'"{excerpt(quote)}" is not in {excerpt(path)}'
 
     def _absent(self, name: str) -> str:
@@ -75,8 +76,8 @@ class Proofs:
             return "without git, nothing can be shown to be absent"
         if "*" in path:
             return "name one path or name, not a pattern"
-        if code.evidence.exists(path) or (found := code.live.ending(path)):
-            is_named = not code.evidence.exists(path) and found[0] in code.tracked
+        if code.exists(path) or (found := code.live.ending(path)):
+            is_named = not code.exists(path) and found[0] in code.tracked
             return f"{excerpt(found[0] if is_named else name)} exists"
         holders = [] if _is_path(name) else words_of_code(code).holders(name)
         return f"{excerpt(name)} is in {excerpt(holders[0])}" if holders else ""

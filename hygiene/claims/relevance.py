@@ -1,9 +1,11 @@
-"""Whether a change to a cited file could bear on what a fact says."""
+"""True if a change to a cited file could bear on what a fact says."""
 
 from collections import Counter
 
-from hygiene.claims.model import Claim
-from hygiene.text.patterns import regex
+from hygiene.claims.claim import Verdict
+from hygiene.claims.codebase import Codebase
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.secrets import mask
 
 _WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]{1,2}")
 _LETTERS_COMPARED = 4
@@ -14,12 +16,22 @@ def _stems(text: str) -> set[str]:
     return {word if word.isdigit() else word.lower()[:_LETTERS_COMPARED] for word in _WORD.findall(text)}
 
 
-def may_bear_on(statement: str, claim: Claim, before: str, after: str) -> bool:
+def _before_and_after(code: Codebase, verdict: Verdict) -> tuple[str, str] | None:
+    """Returns the cited file as it was when the fact was confirmed, and as it is."""
+    if not verdict.first_change:
+        return None
+    before, after = code.past.text_before(*verdict.first_change), code.content(verdict.first_change[1])
+    return None if before is None or after is None else (before, after)
+
+
+def may_bear_on(code: Codebase, statement: str, verdict: Verdict) -> bool:
     """True where the cited lines differ, or a changed line has a word of the fact. In doubt, true."""
     # Every command loads this module, and few need the evaluator's vocabulary.
     from hygiene.compare.reading import read
 
-    old, new = before.splitlines(), after.splitlines()
+    if not (texts := _before_and_after(code, verdict)):
+        return True
+    claim, (old, new) = verdict.claim, map(str.splitlines, texts)
     if claim.symbol or old[: claim.last_line] != new[: claim.last_line]:
         return True
     counts = Counter(old)
@@ -30,9 +42,10 @@ def may_bear_on(statement: str, claim: Claim, before: str, after: str) -> bool:
     return not (words - _stems(claim.name)).isdisjoint(_stems(changed))
 
 
-def changed_lines(statement: str, before: str, after: str, most: int = 3) -> list[str]:
+def changed_lines(code: Codebase, statement: str, verdict: Verdict, most: int = 3) -> list[str]:
     """Those that went and those that came, with the most words of the fact."""
-    words, (old, new) = _stems(statement), (text.splitlines() for text in (before, after))
+    words = _stems(statement)
+    old, new = (mask(text).splitlines() for text in _before_and_after(code, verdict) or ("", ""))
     shown = []
     for sign, lines, others in (("-", old, set(new)), ("+", new, set(old))):
         own = dict.fromkeys(line.strip() for line in lines if line.strip() and line not in others)

@@ -3,14 +3,17 @@
 import re
 from dataclasses import replace
 
-from hygiene.claims.statements import Statement, pieces
-from hygiene.layouts.ledger.footers import split_footer
-from hygiene.layouts.rewording import reworded
+from hygiene.claims.statements import Statement
+from hygiene.layouts.facts import reworded
+from hygiene.markdown.blocks import BULLET, CONFLICT_LINE, heading_level, indent_of, reindent
+from hygiene.markdown.document import Document
+from hygiene.markdown.fences import FENCE
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.pieces import pieces
+from hygiene.markdown.secrets import MASK, find_secrets
+from hygiene.markdown.spans import CODE_SPAN
+from hygiene.markdown.words import printable
 from hygiene.model.entries import Entry
-from hygiene.text.markdown import BULLET, CODE_SPAN, CONFLICT_LINE, FENCE, heading_level, indent_of, reindent
-from hygiene.text.patterns import regex
-from hygiene.text.secrets import MASK, find_secrets
-from hygiene.text.words import printable
 
 _MOST_ADDED_CHARACTERS = 1000
 _OPENS_A_BLOCK = regex(r"\s*+(?:[-=*_ ]{3,}$|§$|\|{7}|Last (?:hygiene|recall))")
@@ -30,12 +33,15 @@ def fitted(statement: Statement, text: str) -> str:
     text, old = text.replace("\r\n", "\n").strip("\n").rstrip(), statement.text
     if statement.shape == "fact":
         return re.sub(r"\A\s*+(?:[-*+] )?(?:fact: )?", "", text)
+    if statement.shape == "heading" and heading_level(old):
+        return f"{'#' * heading_level(old)} {text.lstrip('# ')}"
+    if statement.shape == "fence" and not FENCE.match(text):
+        return "\n".join([old.partition("\n")[0], text, old.rpartition("\n")[2]])
     if statement.shape == "bullet" and (bullet := BULLET.match(old)):
         first, *rest = BULLET.sub("", text.lstrip(), count=1).split("\n")
         hanging = " " * len(bullet[0])
-        return "\n".join(
-            [bullet[0] + first, *(row if indent_of(row) else row and hanging + row for row in rest)]
-        )
+        rest = [row if indent_of(row) or not row else hanging + row for row in rest]
+        return "\n".join([bullet[0] + first, *rest])
     return reindent(text, indent_of(old)) if not indent_of(text) else text
 
 
@@ -45,21 +51,19 @@ def _cells(row: str) -> int:
 
 def _forged(statement: Statement, text: str) -> str:
     lines = text.split("\n")
-    if any(FENCE.match(line) or CONFLICT_LINE.match(line) for line in lines):
+    if any(map(CONFLICT_LINE.match, lines)) or (statement.shape != "fence" and any(map(FENCE.match, lines))):
         return "a code fence or a conflict marker"
-    if statement.shape == "fence row":
-        return (
-            "another line"
-            if lines[1:]
-            else "an HTML comment"
-            if text.count("<!--") > statement.text.count("<!--")
-            else ""
-        )
-    if any(heading_level(BULLET.sub("", line).lstrip(" >")) or _OPENS_A_BLOCK.match(line) for line in lines):
-        return "a heading or a divider"
+    if statement.shape in ("fence row", "heading") and len(lines) != statement.end - statement.start:
+        return "another line"
+    if statement.shape not in ("fence", "fence row", "heading"):
+        contents = (BULLET.sub("", line).lstrip(" >") for line in lines)
+        if any(map(heading_level, contents)) or any(map(_OPENS_A_BLOCK.match, lines)):
+            return "a heading or a divider"
     shape = "paragraph" if statement.shape == "fact" else statement.shape
-    if list(pieces(lines)) != [(0, len(lines), shape)]:
+    if shape not in ("fence row", "heading") and list(pieces(lines)) != [(0, len(lines), shape)]:
         return f"something other than one {statement.shape}"
+    if shape in ("fence", "fence row"):
+        return "an HTML comment" if text.count("<!--") > statement.text.count("<!--") else ""
     if shape == "table row" and _cells(text) != _cells(statement.text):
         return "another number of columns"
     old, new = (CODE_SPAN.sub("", side) for side in (statement.text, text))
@@ -88,16 +92,19 @@ def has_items_under_it(statement: Statement) -> bool:
     return statement.shape == "bullet" and is_nested and bool(following.strip())
 
 
-def rewritten(statement: Statement, text: str) -> tuple[Entry, str]:
-    """The lines to edit, and what they become. No text takes the statement away."""
+def rewritten(document: Document, statement: Statement, text: str) -> tuple[Entry, str]:
+    """The lines to edit, and what they become. No text takes the statement away, and a heading's section with it."""
     entry = statement.entry
     if statement.shape == "fact":
         return entry, text and reworded(entry, text)
-    if entry.has_footer:
-        body, footer = split_footer(entry.raw)
-        lines = body.split("\n")
+    if statement.shape == "heading" and not text:
+        under = [block for block in document.blocks if any(h.line == entry.start for h in block.headings)]
+        section = Entry.lines_of(document, entry.start, under[-1].end, entry.layout)
+        return replace(section, tier=entry.tier), ""
+    if entry.is_whole:
+        lines = entry.body.split("\n")
         lines[statement.start : statement.end] = [text] if text else []
-        return entry, "\n".join([*lines, footer]) if text or statement.start else ""
+        return entry, entry.with_body("\n".join(lines)) if text or statement.start else ""
     if statement.text == entry.raw:
         return entry, text
     # As lines of their own, two rows of one table can be decided apart.

@@ -4,9 +4,11 @@ import math
 import re
 from collections.abc import Iterator
 
-from hygiene.claims.model import Mismatch
-from hygiene.text.patterns import regex
-from hygiene.text.secrets import MASK, mask
+from hygiene.claims.claim import Mismatch
+from hygiene.markdown.cues import cue
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.secrets import MASK, mask
+from hygiene.markdown.spans import sentences
 
 _STATED = regex(
     r"(?<![\w.-])(?P<tick>`?)(?P<name>[A-Za-z_][\w.-]{1,80}+)`?"
@@ -20,10 +22,6 @@ _LITERAL = r"(?:[\"']([^\"'\n]{0,80})[\"']|([\w.+-]{1,80}+))[ \t]*+(?=[,;})#\r\n
 _NUMBER = regex(r"(-?\d[\d_,]*+(?:\.\d+)?)([a-z%]{0,3})")
 _VERSION = regex(r"v?\d+(?:\.\d+){2,5}")
 _SWITCH = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
-# "Never set retries to 0" and "when retries is 0" do not say what it is.
-_NOT_ASSERTED = regex(
-    r"(?i)\b(?:never|not|avoid|if|when|unless|formerly|previously|instead of|used to)\b|n['’]t\b"
-)
 _COMMENT = regex(r"^[ \t]*+(?:#|//|;|--)")
 _CONFIG = regex(r"(?i)(?:\.(?:ya?ml|ini|cfg|conf|properties|sh)|(?:^|[/.])env(?:\.\w+)?|Dockerfile)$")
 # A fact may say "30 seconds" of a file's 30000.
@@ -71,7 +69,8 @@ def changed_setting(statement: str, path: str, content: str) -> Mismatch | None:
         # "LOG_LEVEL is configurable" states no value.
         if match["word"] and not match["assigns"] and stated.lower() not in _SWITCH:
             continue
-        if _NOT_ASSERTED.search(re.split(r"[,;:]|\. ", statement[: match.start()])[-1]):
+        before = sentences(statement[: match.end()])[-1].removesuffix(match[0])
+        if cue("not-asserted").search(re.split("[,;:]", before)[-1]):
             continue
         given = values_of(name, content, path)
         compared = {value: same_value(stated, value, bool(match["unit"])) for value in given}

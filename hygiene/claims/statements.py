@@ -1,21 +1,18 @@
-"""Cuts entries into what a reader judges: a bullet, a paragraph, or a row of a table or a fence."""
+"""Cuts the memory into what a reader judges: a heading, a bullet, a paragraph, a row of a table, or a fence."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Literal
 
 from hygiene.claims.tense import is_dated_file
-from hygiene.layouts.ledger.footers import split_footer
+from hygiene.markdown.blocks import heading_level, is_label, unformatted
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.pieces import TABLE_RULE, Shape, pieces
+from hygiene.markdown.words import digest
 from hygiene.model.entries import Entry, short_ids
-from hygiene.text.markdown import BULLET, FENCE, is_label, unformatted
-from hygiene.text.patterns import regex
-from hygiene.text.words import digest
 
-Shape = Literal["bullet", "paragraph", "table row", "fence row", "fact"]
-_TABLE_RULE = regex(r"[ \t|:]*+-[ \t|:-]*+$")
-_ONLY_MARKUP = regex(r"\s*+(?:<!--.*-->|</?[A-Za-z][^<>]*+>)\s*+$")
 _ONLY_SYNTAX = regex(r"\W*+(?:end|else|pass|fi|done|try|break|return(?: nil| None| err)?|(?<=</)\w++)\W*+$")
 _WORD = regex(r"\w")
 _NAMES_SOMETHING = regex(r"[`/\d]|\w\.\w")
@@ -48,49 +45,52 @@ def key_of(file: str, text: str, copy: int = 1) -> str:
     return digest(file, unformatted(text), str(copy))
 
 
-def pieces(lines: Sequence[str]) -> Iterator[tuple[int, int, Shape]]:
-    fence, start = "", 0
-    shape: Shape | None = None
-    for number, line in enumerate([*lines, ""]):
-        mark, is_row = FENCE.match(line), line.lstrip().startswith("|")
-        stands_alone = fence or mark or is_row or not line.strip() or _ONLY_MARKUP.match(line)
-        if shape and (stands_alone or BULLET.match(line)):
-            yield start, number, shape
-            shape = None
-        if mark and (not fence or (mark[2].startswith(fence) and not mark[3].strip())):
-            fence = "" if fence else mark[2]
-        elif fence or is_row:
-            is_header = not fence and _TABLE_RULE.match("".join(lines[number + 1 : number + 2]))
-            if _WORD.search(line) and not is_header and not _ONLY_SYNTAX.match(line):
-                yield number, number + 1, "fence row" if fence else "table row"
-        elif not shape and not stands_alone:
-            start, shape = number, "bullet" if BULLET.match(line) else "paragraph"
-
-
 def _is_history(entry: Entry) -> bool:
     """A log tells of its own day, and a working note expires."""
-    if entry.tier in ("scratch", "episodic") or entry.kind == "file" or entry.ticked:
+    if entry.is_short_lived or entry.kind == "file" or entry.ticked:
         return True
-    return not entry.active or entry.fields.get("tier") == "superseded" or is_dated_file(entry.file)
+    return not entry.active or entry.is_superseded or is_dated_file(entry.file)
 
 
 def _in_entry(entry: Entry, label: str) -> Iterator[Statement]:
-    if entry.has_fields:
+    if entry.is_fact:
         yield Statement(entry, 0, entry.end - entry.start, entry.text, "fact")
         return
-    lines = (split_footer(entry.raw)[0] if entry.has_footer else entry.raw).split("\n")
-    header = next((a for a, b in pairwise(lines) if "|" in b and _TABLE_RULE.match(b)), "")
+    lines = entry.body.split("\n")
+    header = next((a for a, b in pairwise(lines) if "|" in b and TABLE_RULE.match(b)), "")
     for start, end, shape in pieces(lines):
-        if _WORD.search(text := "\n".join(lines[start:end])):
+        text = "\n".join(lines[start:end])
+        if _WORD.search(text.partition("\n")[2] if shape == "fence" else text):
             yield Statement(entry, start, end, text, shape, header if shape == "table row" else label)
 
 
-def statements_of(entries: Iterable[Entry]) -> list[Statement]:
-    found, copies, label = list[Statement](), Counter[str](), ""
-    last: Entry | None = None
+def _rows_of(fence: Statement) -> Iterator[Statement]:
+    for number, line in enumerate(fence.text.split("\n")[1:-1], fence.start + 1):
+        if _WORD.search(line) and not _ONLY_SYNTAX.match(line):
+            yield replace(fence, start=number, end=number + 1, text=line, shape="fence row")
+
+
+def statements_of(entries: Iterable[Entry], judged: Container[str] = ()) -> list[Statement]:
+    """`entries` include the headings. A fence is judged by its rows where `judged` has the key of one of them."""
+    found: list[Statement] = []
+    copies: Counter[str] = Counter()
+
+    def keyed(statement: Statement) -> Statement:
+        # A heading has a count of its own, so that it takes no stored key from a comment in a fence.
+        file = statement.entry.file + ("#" if statement.shape == "heading" else "")
+        copies[first := key_of(file, statement.text)] += 1
+        statement.key = first if copies[first] == 1 else key_of(file, statement.text, copies[first])
+        return statement
+
+    label, place = "", None
     for entry in (entry for entry in entries if not (entry.generated or _is_history(entry))):
-        label = label if last and (last.file, last.headings) == (entry.file, entry.headings) else ""
-        last = entry
+        if entry.kind == "heading":
+            # A document's title stands over no section, and says something only if it has code or a number.
+            is_title = heading_level(entry.raw) == 1 and (not place or place[0] != entry.file)
+            if not is_title or re.search(r"[`\d]", entry.raw):
+                found.append(keyed(Statement(entry, 0, entry.end - entry.start, entry.raw, "heading")))
+            continue
+        label, place = label if place == (entry.file, entry.headings) else "", (entry.file, entry.headings)
         for statement in _in_entry(entry, label):
             text = statement.text
             if statement.shape == "paragraph":
@@ -98,9 +98,8 @@ def statements_of(entries: Iterable[Entry]) -> list[Statement]:
                 statement.lead, label = "", text if is_bare else ""
                 if is_bare:
                     continue
-            copies[first := key_of(entry.file, text)] += 1
-            statement.key = first if copies[first] == 1 else key_of(entry.file, text, copies[first])
-            found.append(statement)
+            rows = list(map(keyed, _rows_of(statement))) if statement.shape == "fence" else []
+            found += rows if any(row.key in judged for row in rows) else [keyed(statement)]
     ids = short_ids("s-", (statement.key for statement in found))
     for statement in found:
         statement.id = ids[statement.key]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from hygiene.text.patterns import regex
+from hygiene.markdown.patterns import regex
 
 _ROW = regex(
     r"((?>(?:[├└+`\\|][─-]+|[ \t\xa0│|])*))(?:[^\x00-\u2bff]\ufe0f? )?([\w.@\[\]()*<>{}$,/+-]{1,200})(?=\s|$)(.*)"
@@ -29,12 +29,9 @@ def rows_of(lines: Sequence[str]) -> list[TreeRow]:
     drawn = sum(bool(re.search(r"[├└]──|\|--", line[:80])) for line in lines) > 1
     for number, line in enumerate(lines):
         match = _ROW.match(line)
-        if (
-            not match
-            or not re.search(r"\w", match[2])
-            or match[2].count("(") != match[2].count(")")
-            or not (_BRANCH.search(match[1]) or _FILE_OR_FOLDER.search(match[2]))
-        ):
+        if not match or not re.search(r"\w", match[2]) or match[2].count("(") != match[2].count(")"):
+            continue
+        if not (_BRANCH.search(match[1]) or _FILE_OR_FOLDER.search(match[2])):
             continue
         above = [row for row in above if row.column < match.start(2)]
         parent = above[-1].path + "/" if above else ""
@@ -55,9 +52,8 @@ def without_rows(lines: list[str], gone: Collection[int]) -> list[str]:
                 mark = lines[earlier][column : column + 1]
                 if mark not in ("│", "├"):
                     break
-                lines[earlier] = (
-                    lines[earlier][:column] + ("└" if mark == "├" else " ") + lines[earlier][column + 1 :]
-                )
+                row, closed = lines[earlier], "└" if mark == "├" else " "
+                lines[earlier] = row[:column] + closed + row[column + 1 :]
                 if mark == "├":
                     break
     return [line for number, line in enumerate(lines) if number not in gone]

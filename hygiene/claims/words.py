@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from hygiene.claims.codebase import Codebase, FileEdit, is_code, is_test
-from hygiene.repo.log import Commit
+from hygiene.git.log import Commit
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _SPACED = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
@@ -79,7 +79,7 @@ class CodeWords:
             yield from ((edit.path, edit.old) for edit in code.edits_of(files))
             return
         now = set(code.tree(code.git.revision or "HEAD").values())
-        yield from ((edit.path, edit.old) for edit in code.edits_of(filter(is_code, code.staged.changes)))
+        yield from ((edit.path, edit.old) for edit in code.edits_of(filter(is_code, code.git.staged.changes)))
         for commit in written:
             changed = ((path, name) for path, name in code.tree(commit.sha).items() if name not in now)
             yield from (
@@ -139,10 +139,8 @@ class CodeWords:
                 found |= {name for name in names if line.replace(word, name) in added}
         new_word = found.pop() if len(found) == 1 else ""
         # Among many lines of one shape, one that went and one that came need have nothing to do with each other.
-        places = [
-            [n for n, line in enumerate(text.splitlines()) if w in line][:1]
-            for text, w in ((old, word), (new, new_word))
-        ]
+        sides = ((old, word), (new, new_word))
+        places = [[n for n, line in enumerate(text.splitlines()) if name in line][:1] for text, name in sides]
         if not new_word or has_word(old.encode(), new_word) or not _same_neighbour(old, new, places):
             return ""
         # With nothing of the old name in it, it may be another thing that took over one line.
@@ -191,4 +189,4 @@ class _Wanted:
 
 
 def words_of_code(code: Codebase) -> CodeWords:
-    return code.remembered(CodeWords, lambda: CodeWords(code))
+    return code.once(CodeWords, lambda: CodeWords(code))

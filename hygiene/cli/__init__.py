@@ -1,33 +1,43 @@
-"""The `hygiene` command. Each module in `commands/` is one subcommand, and imports its work only when it runs."""
+"""The `hygiene` command: it finds a subcommand in `hygiene/commands/`, and turns errors into exit statuses."""
 
 import gc
 import importlib
 import io
-import json
 import os
 import pkgutil
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
-from hygiene.cli import commands
 from hygiene.errors import HygieneError
 from hygiene.version import __version__
+
+_FOLDER = Path(__file__).parent.parent / "commands"
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(module.name for module in pkgutil.iter_modules([_FOLDER]))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = importlib.import_module(
-            f"{commands.__name__}.{cmd_name.replace('-', '_')}"
-        ).command
+        module = importlib.import_module(f"hygiene.commands.{cmd_name}")
+        command: click.Command = module.command
+        command.help = module.__doc__
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Reads each summary from the source, since to import every command would take half a second."""
+        rows = []
+        for name in self.list_commands(ctx):
+            file = _FOLDER / name / "__init__.py" if (_FOLDER / name).is_dir() else _FOLDER / f"{name}.py"
+            rows.append((name, file.read_text("utf-8").partition("\n")[0].strip('"')))
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         """The one place where errors become messages and exit statuses."""
@@ -35,12 +45,13 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except HygieneError as error:
-            from hygiene.text.words import safe_to_show
+            from hygiene.markdown.words import safe_to_show
+            from hygiene.model.serialization import to_json
 
             message = safe_to_show(str(error))
             click.echo(f"hygiene: {message}", err=True)
             if wants_json:
-                click.echo(json.dumps({"schema": 1, "error": message, "exit_code": error.exit_code}))
+                click.echo(to_json({"error": message, "exit_code": error.exit_code}, indent=None))
             ctx.exit(error.exit_code)
         except KeyboardInterrupt:
             _end("interrupted. If it was writing, the next command finishes that or rolls it back.", 130)

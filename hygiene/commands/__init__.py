@@ -1,1 +1,1 @@
-"""Each command as a plain function. Those that change memory give a plan to `writer.py`."""
+"""One module a command, with its options. Only the command that runs is imported."""

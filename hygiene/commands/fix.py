@@ -1,17 +1,21 @@
-"""`hygiene fix`: every repair that has one right answer, as one person's approval."""
+"""Mend the stale facts that have one right answer, and list the rest."""
 
 from dataclasses import replace
 
-from hygiene.commands.decide import Choice, approve, plan_for_decisions
-from hygiene.commands.outcome import result_of
-from hygiene.commands.writer import write
+import click
+
+from hygiene.cli.options import Call, commit_option, common, person, progress
 from hygiene.config.people import UNNAMED, Person
 from hygiene.engine.detail import diff_between
 from hygiene.engine.plan import Plan
 from hygiene.errors import RefusedError
+from hygiene.loop.decide import Choice, approve, plan_for_decisions
+from hygiene.loop.outcome import result_of
+from hygiene.loop.writer import write
 from hygiene.model.result import Result
+from hygiene.output.terminal import render_fix
 from hygiene.project import Project
-from hygiene.rules.stale import CHANGED_EVIDENCE, DEAD_EVIDENCE, DEAD_LINK, STALE_STATUS
+from hygiene.rules.stale.codes import CHANGED_EVIDENCE, DEAD_EVIDENCE, DEAD_LINK, STALE_STATUS
 
 # A repair may bring the next one to light, as when a file has moved and a name in it was changed.
 _MOST_ROUNDS = 10
@@ -58,3 +62,18 @@ def fix(project: Project, person: Person, *, only_show: bool, commit: bool) -> R
             line.status = "open" if line.status == "applied" else line.status
         return result
     return write(project, lambda fresh: plan_fix(fresh, person), commit=commit, planned=plan)
+
+
+@click.command()
+@click.option("--diff", is_flag=True, help="Only show the repairs. Writes nothing.")
+@click.option("--by", metavar="NAME", help="Who approves them. On a terminal: the git user.")
+@commit_option
+@common(path=True)
+def command(call: Call, diff: bool, by: str | None, commit: bool) -> None:
+
+    if not (who := person(call, by)) and not diff:
+        raise click.UsageError("Say who approves: --by NAME. With --diff, the repairs are only shown.")
+    with progress() as step:
+        step("Checking the memory")
+        result = fix(call.project(), who or UNNAMED, only_show=diff, commit=commit)
+    call.finish(result, lambda: render_fix(result, call.root))

@@ -1,38 +1,26 @@
-"""`hygiene recall`: search the live memory and every archive."""
+"""Search the memory and its archives. Writes nothing."""
 
-import json
 import shlex
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
+import click
+
+from hygiene.cli.options import Call, common, progress
 from hygiene.errors import InputError
 from hygiene.layouts.archive import Archived
+from hygiene.markdown.search import search
+from hygiene.markdown.words import safe_to_show
 from hygiene.model.entries import Entry
+from hygiene.model.result import Hit
+from hygiene.model.serialization import to_json
+from hygiene.output.annotations import in_actions
+from hygiene.output.recall import render_hits
 from hygiene.project import Project
-from hygiene.text.search import search
-from hygiene.text.words import safe_to_show
-
-
-@dataclass(frozen=True)
-class Hit:
-    """Its keys are public."""
-
-    text: str
-    id: str
-    date: str | None
-    file: str
-    line: int
-    place: str
-    """The file and heading that it stands or stood under."""
-    private: bool
-    archived: bool = False
-    archived_on: str | None = None
-    why: str | None = None
-    restore: str | None = None
 
 
 def _hit(entry: Entry) -> Hit:
-    dated = entry.dated or entry.inherited_date
+    dated = entry.date
     date = str(dated.day) if dated and dated.day else entry.fields.get("created")
     place = " > ".join((entry.file, *entry.headings[-1:]))
     text, name, file, place = map(safe_to_show, (entry.text or entry.raw, entry.id, entry.file, place))
@@ -41,9 +29,8 @@ def _hit(entry: Entry) -> Hit:
 
 def _archived(project: Project, found: Archived) -> Hit:
     entry = found.entry
-    restore = (
-        f"hygiene restore {shlex.quote(safe_to_show(entry.id))}" if entry.id and entry.id[0] != "-" else None
-    )
+    has_an_id = entry.id and entry.id[0] != "-"
+    restore = f"hygiene restore {shlex.quote(safe_to_show(entry.id))}" if has_an_id else None
     why = ": ".join(filter(None, (found.op, found.reason)))
     return replace(
         _hit(entry),
@@ -77,5 +64,15 @@ def recall(project: Project, query: str, limit: int, *, private: bool = True) ->
     return [hits[number] for number in search(query, texts)[:limit]]
 
 
-def to_json(hits: list[Hit]) -> str:
-    return json.dumps({"schema": 1, "hits": list(map(asdict, hits))}, indent=2)
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="QUERY")
+@click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, help="The most hits.")
+@common()
+def command(call: Call, words: tuple[str, ...], limit: int) -> None:
+
+    with progress() as step:
+        step("Searching")
+        # Everyone can read a job's log.
+        hits = recall(call.project(), " ".join(words), limit, private=not in_actions())
+    text = render_hits(hits, " ".join(words), call.root)
+    call.show(to_json({"hits": list(map(asdict, hits))}) if call.as_json else text)

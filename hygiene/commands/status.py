@@ -1,85 +1,33 @@
-"""Where a project stands, without writing anything.
+"""Show sizes, phase, last and next passes, and what waits for whom."""
 
-A start-up hook asks this, so it runs no rule: sizes and ages are measured now, and the score and the
-proposals are those that the last command left. `hygiene check` takes the full look.
-"""
-
-import json
 import math
 from collections import Counter
-from dataclasses import asdict, dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from hygiene.commands.due import next_light, what_is_due
-from hygiene.commands.ledger.live import live_memory
+import click
+
+from hygiene.cli.options import Call, at_most_one, progress, several
 from hygiene.config.cron import next_firing
-from hygiene.history.history import FULL, LIGHT
-from hygiene.history.overdue import left_to_ci
-from hygiene.history.workflow import passes_on_the_branch
+from hygiene.files.locations import PRIVATE_PROPOSALS
 from hygiene.layouts.base import Memory
 from hygiene.layouts.proposals import boxes
+from hygiene.loop.due import next_light, remember_silence, what_is_due
+from hygiene.loop.ledger.live import live_memory
+from hygiene.markdown.words import safe_to_show
 from hygiene.model.entries import Entry
-from hygiene.model.result import BudgetLine, Coverage
+from hygiene.model.records import Listed
+from hygiene.model.result import BudgetLine, ProposalLine
+from hygiene.model.status import Status, Waiting
+from hygiene.output.brief import brief_status
+from hygiene.output.status import render_status
 from hygiene.project import Project
-from hygiene.repo.locations import PRIVATE_PROPOSALS
-from hygiene.standing import reading_of
-from hygiene.text.words import safe_to_show
+from hygiene.records.history import FULL, LIGHT
+from hygiene.records.schedule import left_to_ci, passes_on_the_branch
 
 
-@dataclass(frozen=True)
-class Waiting:
-    id: str
-    op: str
-    status: str
-    waits_for: str
-    reason: str
-    asked: bool
-    """An answer could apply it."""
-
-
-@dataclass(frozen=True)
-class Status:
-    """Its keys are public: add to them, and change none."""
-
-    phase: int
-    policy_phase: int
-    has_policy: bool
-    report_only_days_left: int
-    paused: str
-    layouts: list[str]
-    score: int | None
-    """None until a command has recorded one."""
-    budget: list[BudgetLine]
-    stale: int
-    """Dated entries that have outlived their time."""
-    sessions_since_review: int | None
-    """In a ledger."""
-    last_light: datetime | None
-    last_full: datetime | None
-    next_light: datetime
-    next_full: datetime
-    overdue: str
-    due: str
-    """The pass that `run --due` would run here now: `light`, `full` or nothing."""
-    proposals: list[Waiting]
-    to_decide: int
-    """It may be more than `proposals` lists."""
-    automatic: dict[str, int]
-    """What the phase has held back, by operation."""
-    audit: Coverage
-
-    @property
-    def needs_attention(self) -> bool:
-        return bool(self.to_decide or self.overdue)
-
-    def to_json(self) -> str:
-        def plain(value: datetime | BudgetLine | Coverage) -> object:
-            return value.isoformat().replace("+00:00", "Z") if isinstance(value, datetime) else dict(value)
-
-        shown = asdict(
-            self, dict_factory=lambda pairs: {key: value for key, value in pairs if key != "asked"}
-        )
-        return json.dumps({"schema": 1} | shown, default=plain, indent=2)
+def _waiting(line: Listed | ProposalLine, status: str) -> Waiting:
+    texts = {"waits_for": safe_to_show(line.waits_for), "reason": safe_to_show(line.reason)}
+    return Waiting(id=line.id, op=line.op, status=status, asked=line.asked, **texts)
 
 
 def _proposals(project: Project) -> tuple[list[Waiting], int, dict[str, int]]:
@@ -96,23 +44,17 @@ def _proposals(project: Project) -> tuple[list[Waiting], int, dict[str, int]]:
         line for private in (False, True) for line in history.listed(private) or () if line.id in still_open
     ]
     if not ticked and not approved and (recorded or not still_open):
-        listed = [
-            Waiting(p.id, p.op, "open", safe_to_show(p.waits_for), safe_to_show(p.reason), p.asked)
-            for p in recorded
-        ]
+        listed = [_waiting(line, "open") for line in recorded]
         return listed, len(still_open) - sum(not p.asked for p in listed), last.unapplied if last else {}
-    from hygiene.commands.outcome import proposal_lines
-    from hygiene.commands.passes import Request, plan_pass
+    from hygiene.loop.options import RunOptions
+    from hygiene.loop.outcome import proposal_lines
+    from hygiene.loop.passes import plan_pass
 
     # Only the rules can tell whether an approval counts, and for which phase it waits.
-    plan = plan_pass(project, Request(), apply=False)
-    planned = proposal_lines(
-        plan,
-        [p for p in plan.state.proposals if ticked or approved or p.id in still_open or p.gate == "auto"],
-    )
-    waiting = [
-        Waiting(p.id, p.op, p.status, p.waits_for, p.reason, p.asked) for p in planned if p.gate != "auto"
-    ]
+    plan = plan_pass(project, RunOptions(), apply=False)
+    wanted = [p for p in plan.state.proposals if ticked or approved or p.id in still_open or p.gate == "auto"]
+    planned = proposal_lines(plan, wanted)
+    waiting = [_waiting(line, line.status) for line in planned if line.gate != "auto"]
     automatic = Counter(p.op for p in planned if p.gate == "auto")
     return waiting, sum(p.asked for p in waiting), dict(automatic)
 
@@ -125,7 +67,7 @@ def _count_stale(project: Project, memory: Memory) -> int:
     }
 
     def is_stale(entry: Entry) -> bool:
-        dated = entry.dated or entry.inherited_date
+        dated = entry.date
         if not entry.ages or entry.kept or "digest" in entry.tags or not entry.active:
             return False
         since = dated.ages_from if dated and entry.tier in lives else None
@@ -168,5 +110,32 @@ def status_of(project: Project) -> Status:
         proposals=proposals,
         to_decide=to_decide,
         automatic=automatic,
-        audit=reading_of(project, memory).coverage,
+        audit=project.audit_of(memory).coverage,
     )
+
+
+@click.command()
+@click.option("--brief", is_flag=True, help="One line of size and staleness signals.")
+@click.option("--quiet", is_flag=True, help="Print only if something waits or is overdue.")
+@click.option("--if-present", is_flag=True, help="For a hook: a project with no memory is no error.")
+@several()
+def command(call: Call, brief: bool, quiet: bool, if_present: bool) -> None:
+
+    at_most_one(brief=brief, json=call.as_json)
+    at_most_one(quiet=quiet, json=call.as_json)
+    if call.roots is not None:
+        from hygiene.cli.many import finish, row_of_status, rows_of
+
+        finish(call, rows_of(call, status_of, row_of_status), quiet=quiet)
+    with progress() as step:
+        step("Reading the memory")
+        project = call.project()
+        if if_present and not project.memory.names:
+            return
+        status = status_of(project)
+    if quiet and not status.needs_attention:
+        remember_silence(project, "status")
+    if call.as_json:
+        call.show(status.to_json())
+    elif status.needs_attention or not quiet:
+        call.show(brief_status(status, project.now) if brief else render_status(status, call.root))

@@ -1,13 +1,13 @@
 """An index that offers a note a bounded number of earlier notes to be compared with."""
 
+import re
 from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import chain
 
-from hygiene.compare.anchors import anchors_match, parts
+from hygiene.compare.judgment import Statement
 from hygiene.compare.reading import LEAST_SHARE, read, words_of
 from hygiene.compare.same import same_key
-from hygiene.compare.statement import Statement
 from hygiene.compare.tokens import Kind, is_unspaced
 
 Key = str | int
@@ -16,6 +16,40 @@ Key = str | int
 MOST_CANDIDATES = 20
 _KEYS_PROBED = 10
 _POSTINGS_READ = 24
+
+
+@lru_cache(maxsize=1 << 16)
+def parts(anchor: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, re.split(r"[-._]", anchor.lower()))))
+
+
+def anchor_overlap(a: str, b: str) -> float:
+    """Jaccard of the parts. Two parts match if equal, or if one starts the other, from three letters."""
+    matched = _matched(a, b)
+    return matched / (len(parts(a)) + len(parts(b)) - matched) if matched else 0.0
+
+
+def anchors_match(a: str, b: str) -> bool:
+    if anchor_overlap(a, b) < 0.6:
+        return False
+    matched = _matched(a, b)
+    sizes = len(parts(a)), len(parts(b))
+    return matched == min(sizes) or sum(sizes) - 2 * matched <= 2
+
+
+def _matched(a: str, b: str) -> int:
+    exact = set(parts(a)) & set(parts(b))
+    free = [part for part in parts(b) if part not in exact]
+    count = len(exact)
+    for part in parts(a):
+        if part not in exact and (twin := next((other for other in free if _starts(part, other)), None)):
+            free.remove(twin)
+            count += 1
+    return count
+
+
+def _starts(a: str, b: str) -> bool:
+    return min(len(a), len(b)) >= 3 and (a.startswith(b) or b.startswith(a))
 
 
 class Index:

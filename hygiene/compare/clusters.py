@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hygiene.compare.evaluator import Evaluator
-from hygiene.compare.judgment import Judgment
-from hygiene.compare.relation import Relation
-from hygiene.compare.statement import Statement
+from hygiene.compare.judgment import Judgment, Relation, Statement
 
 # More wordings than this are the rows of a table, not a disagreement that a person could settle.
 MOST_WORDINGS = 12
@@ -39,16 +37,11 @@ def clusters_of(reviewed: Sequence[tuple[Statement, Judgment]]) -> list[Cluster]
         for cluster in _components(reviewed, Relation.SIMILAR)
         if cluster.keys[0] not in conflict_of or len({conflict_of.get(key) for key in cluster.keys}) > 1
     ]
-    return [
-        Cluster(
-            cluster.relation,
-            (*cluster.keys, *(copy for key in cluster.keys for copy in copies.get(key, ()))),
-            cluster.left,
-            cluster.right,
-        )
-        for cluster in conflicts + similar
-        if len(cluster.keys) <= MOST_WORDINGS
-    ]
+    found = []
+    for cluster in (cluster for cluster in conflicts + similar if len(cluster.keys) <= MOST_WORDINGS):
+        repeats = (copy for key in cluster.keys for copy in copies.get(key, ()))
+        found.append(Cluster(cluster.relation, (*cluster.keys, *repeats), cluster.left, cluster.right))
+    return found
 
 
 def _components(reviewed: Sequence[tuple[Statement, Judgment]], relation: Relation) -> list[Cluster]:

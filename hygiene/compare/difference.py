@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from hygiene.compare.reading import Reading
+from hygiene.compare.reading import ParsedNote
 from hygiene.compare.tokens import Kind, Token, is_unspaced
 
 _SHOWN = 12
@@ -14,7 +14,7 @@ _SHOWN = 12
 class Span:
     """A run of content tokens that the other text lacks, and the shared terms on either side of it."""
 
-    reading: Reading
+    reading: ParsedNote
     start: int
     end: int
     before: str
@@ -34,7 +34,7 @@ class Side:
     """The positions of numbers and units."""
 
 
-def sides(a: Reading, b: Reading) -> tuple[Side, Side]:
+def sides(a: ParsedNote, b: ParsedNote) -> tuple[Side, Side]:
     only_a, only_b = _unmatched(a.terms, b.terms)
     return _side(a, only_a), _side(b, only_b)
 
@@ -44,7 +44,7 @@ def weight(tokens: Iterable[Token]) -> float:
     return sum(0.5 if token.kind is Kind.CHARACTER else 1 for token in tokens if not token.has("light"))
 
 
-def differing_words(a: Reading, b: Reading) -> tuple[str, str]:
+def differing_words(a: ParsedNote, b: ParsedNote) -> tuple[str, str]:
     """Return the words of each text that the other lacks or, failing that, the words that moved."""
     left, right = ([token for token in side.tokens if token.kind is not Kind.BREAK] for side in (a, b))
     for spell in (str.lower, str):
@@ -78,7 +78,7 @@ def _surplus(ours: tuple[str, ...], theirs: tuple[str, ...]) -> Iterator[int]:
             yield at
 
 
-def _side(reading: Reading, unmatched: set[int]) -> Side:
+def _side(reading: ParsedNote, unmatched: set[int]) -> Side:
     side = Side([], [])
     tokens = reading.tokens
     run: list[int] = []

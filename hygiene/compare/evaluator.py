@@ -6,15 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from hygiene.compare.anchors import anchor_overlap, anchors_match, parts
-from hygiene.compare.candidates import Index
+from hygiene.compare.candidates import Index, anchor_overlap, anchors_match, parts
 from hygiene.compare.difference import differing_words
 from hygiene.compare.guards import extends, keeps_literals
-from hygiene.compare.judgment import Action, Judgment
-from hygiene.compare.model import Failure, Model
+from hygiene.compare.judgment import Action, Judgment, Relation, Statement
+from hygiene.compare.llm import Failure, Model
 from hygiene.compare.reading import overlap, read
-from hygiene.compare.relation import Relation, relate
-from hygiene.compare.statement import Statement
+from hygiene.compare.relation import relate
 
 log = logging.getLogger("hygiene.curation")
 
@@ -187,10 +185,8 @@ def _consolidation(note: Statement, targets: list[Statement], reason: str) -> Ju
 
 def _without_model(note: Statement, similar: list[Statement], mark: Callable[..., None]) -> Judgment:
     for other in similar:
-        if (
-            _overlap(note, other) >= AUTO_SKIP_OVERLAP
-            and anchor_overlap(note.anchor, other.anchor) >= AUTO_SKIP_ANCHOR_OVERLAP
-        ):
+        has_the_anchor = anchor_overlap(note.anchor, other.anchor) >= AUTO_SKIP_ANCHOR_OVERLAP
+        if has_the_anchor and _overlap(note, other) >= AUTO_SKIP_OVERLAP:
             mark("curation_ambiguous_auto_resolved note=%s target=%s", note.key, other.key)
             return _decision("skip", note, [other], Relation.SIMILAR, "gray zone, close text and anchor")
     mark("curation_ambiguous_create_fallback note=%s", note.key)

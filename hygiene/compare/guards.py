@@ -3,9 +3,10 @@
 from collections import Counter
 from functools import lru_cache
 
+from hygiene.compare.judgment import Relation
 from hygiene.compare.polarity import clauses
 from hygiene.compare.reading import read
-from hygiene.compare.relation import Relation, relate
+from hygiene.compare.relation import relate
 from hygiene.compare.same import same_key
 from hygiene.compare.tokens import Kind, Token, tokenize
 

@@ -1,11 +1,32 @@
-"""What the evaluator answers."""
+"""What the evaluator is told about a note, and what it answers."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal
 
-from hygiene.compare.relation import Relation
-
 Action = Literal["create", "skip", "update", "consolidate"]
+
+
+class Relation(StrEnum):
+    SAME = "same"
+    CONFLICT = "conflict"
+    SIMILAR = "similar"
+    DISTINCT = "distinct"
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    key: str
+    """The caller's unique id for the entry. It appears in markers, so it must hold no note text."""
+    text: str
+    scope: str = ""
+    """Only statements in one scope are compared."""
+    observed_at: str = ""
+    """Set for a dated observation. Two different times make a changed measurement history."""
+    anchor: str = ""
+    """A fact's own id."""
+    record: bool = False
+    """A record is never folded, merged or updated."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
-from hygiene.text.patterns import regex
+from hygiene.markdown.patterns import regex
 
 FUNCTION_TAGS = frozenset(
     {"filler", "not", "anti", "is", "was", "must", "via", "for", "to", "from", "and", "topic", "of"}

@@ -1,12 +1,12 @@
-"""Whether a number names a thing, as in "pump 2", or gives a value, as in "port 81"."""
+"""True if a number names a thing, as in "pump 2", or gives a value, as in "port 81"."""
 
 import re
 from functools import lru_cache
 from itertools import takewhile
 
-from hygiene.compare.reading import EDGE, VERB_LAST, Reading
+from hygiene.compare.reading import EDGE, VERB_LAST, ParsedNote
 from hygiene.compare.tokens import Kind
-from hygiene.text.patterns import regex
+from hygiene.markdown.patterns import regex
 
 REFERENCE = regex(r"#\d+|[A-Z]{1,10}-\d+|(?=[a-f]*\d)[0-9a-f]{7,40}")
 _PLURAL = regex("[^su]s$")
@@ -14,7 +14,7 @@ _DATE = regex(r"\d{4}-\d\d-\d\d")
 
 
 @lru_cache(maxsize=1 << 18)
-def things_named(reading: Reading) -> tuple[str, ...]:
+def things_named(reading: ParsedNote) -> tuple[str, ...]:
     """Return the tickets, commits and numbered things that the text speaks of."""
     return tuple(
         token.term.lstrip("#")
@@ -24,7 +24,7 @@ def things_named(reading: Reading) -> tuple[str, ...]:
     )
 
 
-def _is_a_name(reading: Reading, at: int) -> bool:
+def _is_a_name(reading: ParsedNote, at: int) -> bool:
     """Tell whether the number at this position is a name, as in "ticket 7", rather than an amount."""
     token, before, after = reading.tokens[at], reading.at(at - 1), reading.at(at + 1)
     if after.has("numbered"):
@@ -34,9 +34,8 @@ def _is_a_name(reading: Reading, at: int) -> bool:
     said = reading.at(at + 2 + reading.at(at + 2).has("filler"))
     if after.has("is") and (said.has("light") or (said.has("setting") and not said.has("verb"))):
         return False  # "Node 20 is required"
-    if before.has("label") and (
-        at - 1 != reading.predicate or after.has("past", "is", "was") or after.text.endswith("ed")
-    ):
+    has_a_verb = after.has("past", "is", "was") or after.text.endswith("ed")
+    if before.has("label") and (at - 1 != reading.predicate or has_a_verb):
         return True
     if token.text[0] == "0" and len(token.text) > 2 and token.text.isdigit():
         return True
@@ -60,7 +59,7 @@ def _is_a_name(reading: Reading, at: int) -> bool:
     return opens and not before.has("setting") and after is not EDGE
 
 
-def _numbers_a_thing(reading: Reading, at: int) -> bool:
+def _numbers_a_thing(reading: ParsedNote, at: int) -> bool:
     """A whole number after a plain noun, where nothing speaks of a setting or of a choice of version."""
     number, noun, after = reading.tokens[at], reading.at(at - 1), reading.at(at + 1)
     if not number.text.isdecimal() or noun.kind is not Kind.WORD or noun.has("verb", "unit", "past"):
@@ -83,7 +82,7 @@ def _numbers_a_thing(reading: Reading, at: int) -> bool:
     return not chosen and not any(token.has("setting") for token in phrase)
 
 
-def is_fixed(reading: Reading, at: int) -> bool:
+def is_fixed(reading: ParsedNote, at: int) -> bool:
     """Tell whether someone chose this number (a version, a time of day, a delay) rather than measured it."""
     before = reading.at(at - 1)
     is_version = before.kind is Kind.NAME and at > 1 and not reading.at(at + 1).has("unit")

@@ -1,15 +1,15 @@
-"""Whether two texts with the same terms say opposite things: by negation, or by swapping roles."""
+"""True if two texts with the same terms say opposite things: by negation, or by swapping roles."""
 
 from collections.abc import Iterator
 
-from hygiene.compare.reading import VERB_LAST, Reading
+from hygiene.compare.reading import VERB_LAST, ParsedNote
 from hygiene.compare.tokens import Kind, Token
 
 _NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "il", "dis", "de", "des", "dé", "non", "non-", "on", "не", "비")
 _TIME = ("unit", "~weekday", "~daytime", "~month", "~period")
 
 
-def clauses(reading: Reading) -> Iterator[list[Token]]:
+def clauses(reading: ParsedNote) -> Iterator[list[Token]]:
     clause: list[Token] = []
     for token in reading.tokens:
         if token.kind is not Kind.BREAK:
@@ -21,7 +21,7 @@ def clauses(reading: Reading) -> Iterator[list[Token]]:
         yield clause
 
 
-def denials(reading: Reading, shared: frozenset[str]) -> int:
+def denials(reading: ParsedNote, shared: frozenset[str]) -> int:
     """Count the clauses that deny something that both texts speak of."""
     count = int(bool(reading.tokens) and reading.tokens[0].text == "~~")
     for clause in clauses(reading):
@@ -47,16 +47,14 @@ def negates(a: Token, b: Token) -> bool:
     return len(short) > 3 and long.endswith(short) and long[: -len(short)] in _NEGATIVE_PREFIXES
 
 
-def swaps_roles(a: Reading, b: Reading, *, but_for_denial: bool = False) -> bool:
+def swaps_roles(a: ParsedNote, b: ParsedNote, *, but_for_denial: bool = False) -> bool:
     """Tell whether two things changed places around a word that gives each a role."""
     if _roles(a, "to") & _roles(b, "from") or _roles(a, "from") & _roles(b, "to"):
         return not (_roles(a, "to") & _roles(b, "to") or _roles(a, "from") & _roles(b, "from"))
     x, y = _skeleton(a), _skeleton(b)
     if but_for_denial:
-        x, y = (
-            [t for t in side if not t.has("not") and t.text.lower() not in ("may", "can", "do", "does")]
-            for side in (x, y)
-        )
+        helpers = ("may", "can", "do", "does")
+        x, y = ([t for t in side if not t.has("not") and t.text.lower() not in helpers] for side in (x, y))
     if len(x) != len(y):
         return False
     moved = [at for at in range(len(x)) if _sense(x[at]) != _sense(y[at])]
@@ -71,7 +69,7 @@ def swaps_roles(a: Reading, b: Reading, *, but_for_denial: bool = False) -> bool
     return False
 
 
-def shifts_roles(a: Reading, b: Reading) -> bool:
+def shifts_roles(a: ParsedNote, b: ParsedNote) -> bool:
     """Tell whether one thing took another's place in the same frame: "A calls B" and "B calls C"."""
     x, y = ([_sense(token) for token in _skeleton(reading)] for reading in (a, b))
     moved = [at for at in range(len(x)) if x[at] != y[at]] if len(x) == len(y) else []
@@ -80,12 +78,9 @@ def shifts_roles(a: Reading, b: Reading) -> bool:
     return (x[moved[0]] == y[moved[1]]) != (x[moved[1]] == y[moved[0]])
 
 
-def _skeleton(reading: Reading) -> list[Token]:
-    return [
-        token
-        for token in reading.tokens
-        if token.text not in ("the", "The", "a", "A", "an", ".", "。", "!") and not token.has("must")
-    ]
+def _skeleton(reading: ParsedNote) -> list[Token]:
+    fillers = ("the", "The", "a", "A", "an", ".", "。", "!")
+    return [token for token in reading.tokens if token.text not in fillers and not token.has("must")]
 
 
 def _sense(token: Token) -> tuple[str, bool]:
@@ -93,10 +88,8 @@ def _sense(token: Token) -> tuple[str, bool]:
 
 
 def _gives_roles(first: list[Token], between: list[Token], last: list[Token], language: str) -> bool:
-    if any(
-        token.has("via", "for", "to", "from", "topic", "verb", "is", "~order")
-        for token in (first[0], last[0])
-    ) and (len(first) > 1 or len(last) > 1):
+    joining = ("via", "for", "to", "from", "topic", "verb", "is", "~order")
+    if (first[0].has(*joining) or last[0].has(*joining)) and (len(first) > 1 or len(last) > 1):
         return False  # whole phrases moved, and took their roles with them
     if language in VERB_LAST and not (first[-1].content and last[-1].content):
         return False
@@ -112,11 +105,8 @@ def _gives_roles(first: list[Token], between: list[Token], last: list[Token], la
     return True
 
 
-def _roles(reading: Reading, tag: str) -> set[str]:
+def _roles(reading: ParsedNote, tag: str) -> set[str]:
     tokens = [token for token in reading.tokens if not token.has("filler")]
     step = -1 if reading.language in VERB_LAST else 1
-    return {
-        tokens[at + step].term
-        for at, token in enumerate(tokens)
-        if token.has(tag) and 0 <= at + step < len(tokens) and tokens[at + step].content
-    }
+    places = (at + step for at, token in enumerate(tokens) if token.has(tag))
+    return {tokens[at].term for at in places if 0 <= at < len(tokens) and tokens[at].content}

@@ -3,13 +3,10 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise, takewhile
-from typing import TYPE_CHECKING
 
+from hygiene.compare.judgment import Relation
 from hygiene.compare.tokens import Kind, Token, is_unspaced, tokenize
-from hygiene.text.patterns import regex
-
-if TYPE_CHECKING:
-    from hygiene.compare.relation import Relation
+from hygiene.markdown.patterns import regex
 
 _DATE = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?"
 _BULLET = regex(r"[-*+] (?:\[[ xX]\] )?")
@@ -22,7 +19,7 @@ EDGE = Token(".", ".", Kind.BREAK, content=False)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Reading:
+class ParsedNote:
     language: str
     tokens: tuple[Token, ...]
     terms: tuple[str, ...]
@@ -35,8 +32,8 @@ class Reading:
     """It tells what happened, not what holds."""
     standing: bool
     """It reads as a rule or a setting."""
-    related: "dict[Reading, Relation | None]" = field(default_factory=dict)
-    related_when_apart: "dict[Reading, Relation | None]" = field(default_factory=dict)
+    related: "dict[ParsedNote, Relation | None]" = field(default_factory=dict)
+    related_when_apart: "dict[ParsedNote, Relation | None]" = field(default_factory=dict)
     """What comparing it with other texts gave, as notes of one time and of different times."""
 
     @property
@@ -59,7 +56,7 @@ class Reading:
 
 
 @lru_cache(maxsize=1 << 18)
-def read(text: str) -> Reading:
+def read(text: str) -> ParsedNote:
     text = _CITATION.sub("", text.strip())
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
@@ -69,7 +66,7 @@ def read(text: str) -> Reading:
     language, tokens = tokenize(text)
     terms = tuple(token.term for token in tokens if token.content)
     predicate = next((at for at in range(len(tokens)) if _is_predicate(tokens, at, language)), len(tokens))
-    return Reading(
+    return ParsedNote(
         language=language,
         tokens=tokens,
         terms=terms,
@@ -80,7 +77,7 @@ def read(text: str) -> Reading:
     )
 
 
-def overlap(a: Reading, b: Reading) -> float:
+def overlap(a: ParsedNote, b: ParsedNote) -> float:
     """Token Jaccard."""
     ours, theirs = words_of(a), words_of(b)
     shared = len(ours & theirs)
@@ -88,7 +85,7 @@ def overlap(a: Reading, b: Reading) -> float:
 
 
 @lru_cache(maxsize=1 << 12)
-def words_of(reading: Reading) -> frozenset[str]:
+def words_of(reading: ParsedNote) -> frozenset[str]:
     """Every word in lower case, and character pairs where there are no spaces: the basis of overlap."""
     spoken = [token for token in reading.tokens if token.content or token.text[0].isalnum()]
     characters = "".join(token.text for token in spoken if is_unspaced(token))

@@ -5,16 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from hygiene.compare.terms import terms_of
-from hygiene.text.patterns import regex
+from hygiene.markdown.cues import cue
 
-# What was done today is told in the past tense. What holds is told with these.
-_ADVICE = regex(
-    r"(?i)\b(?:must|needs?|needed|requires?|(?:have|has|had) to|only|never|always|ever|unless|until|otherwise|without"
-    r"|instead|or else|whenever|every|any|if|when|before|after|first|because"
-    r"|fails|fixes|breaks|crashes|hangs|means|remember|forg[eo]t|make sure"
-    r"|(?:do|does|wo|ca|is|are)n['’]?t|cannot|(?:do|does) not|use|run|set|avoid|you|turns out|gotcha|lesson)\b"
-    r"|[^\x00-\u036f\u2000-\u2bff]{2}"
-)
 _LEAST_LIKENESS, _LEAST_SHARED = 0.18, 2
 # A note that gives no advice may be any day's work on the same subject.
 _LEAST_LIKENESS_OF_A_REPORT = 0.28
@@ -24,7 +16,7 @@ _MOST_HOLDERS = 60
 
 def is_advice(text: str) -> bool:
     """Only English is judged. Text in another script passes."""
-    return bool(_ADVICE.search(text))
+    return bool(cue("advice").search(text))
 
 
 def _neighbours(terms: Sequence[frozenset[str]]) -> list[dict[int, float]]:
@@ -38,22 +30,18 @@ def _neighbours(terms: Sequence[frozenset[str]]) -> list[dict[int, float]]:
     found: list[dict[int, float]] = []
     for number, own in enumerate(terms):
         met = Counter(other for term in own if len(holders[term]) <= _MOST_HOLDERS for other in holders[term])
-        alike = {
-            other: sum(weight[term] for term in sorted(own & terms[other]))
-            / math.sqrt(sizes[number] * sizes[other])
-            for other, count in met.items()
-            if other != number and count >= _LEAST_SHARED
-        }
+        alike = {}
+        for other in (other for other, count in met.items() if other != number and count >= _LEAST_SHARED):
+            shared = sum(weight[term] for term in sorted(own & terms[other]))
+            alike[other] = shared / math.sqrt(sizes[number] * sizes[other])
         found.append({other: likeness for other, likeness in alike.items() if likeness >= _LEAST_LIKENESS})
     return found
 
 
 def lessons_in(texts: Sequence[str], least: int, known: Sequence[str] = ()) -> list[list[int]]:
     """Groups of at least so many that no `known` text tells. Each begins with the text that is most like the others."""
-    advice, neighbours = (
-        list(map(is_advice, texts)),
-        _neighbours([terms_of(text) for text in (*texts, *known)]),
-    )
+    advice = list(map(is_advice, texts))
+    neighbours = _neighbours([terms_of(text) for text in (*texts, *known)])
     notes = [
         {other: likeness for other, likeness in near.items() if other < len(texts)} for near in neighbours
     ]

@@ -1,12 +1,12 @@
 """How two notes relate: same, conflict, similar or distinct."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from hygiene.compare.difference import Side, Span, differing_words, sides, weight
+from hygiene.compare.judgment import Relation
 from hygiene.compare.numbers import is_fixed, things_named
 from hygiene.compare.polarity import denials, shifts_roles, swaps_roles
-from hygiene.compare.reading import LEAST_SHARE, Reading, overlap, read
+from hygiene.compare.reading import LEAST_SHARE, ParsedNote, overlap, read
 from hygiene.compare.same import same_key
 from hygiene.compare.slots import Slot, may_deny, narrows, slot_of
 from hygiene.compare.tokens import Kind, Token
@@ -15,13 +15,6 @@ _SECONDS = {"ms": 0.001, "second": 1, "minute": 60, "hour": 3600, "day": 86400, 
 # Beyond this many differing passages, word positions tell nothing and only the share of terms counts.
 _MOST_SPANS = 6
 _REMEMBERED = 20
-
-
-class Relation(StrEnum):
-    SAME = "same"
-    CONFLICT = "conflict"
-    SIMILAR = "similar"
-    DISTINCT = "distinct"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,19 +47,15 @@ def relate(a: str, b: str, dated_apart: bool) -> Relation | None:
         return None
     # Each speaks of a ticket, commit or numbered thing that the other does not mention.
     named_x, named_y = things_named(x), things_named(y)
-    if (
-        named_x
-        and named_y
-        and set(named_x).difference(named_y, theirs)
-        and set(named_y).difference(named_x, ours)
-    ):
+    only_x, only_y = set(named_x).difference(named_y, theirs), set(named_y).difference(named_x, ours)
+    if only_x and only_y:
         return Relation.DISTINCT
     if x.tokens[-1].text == ":" or y.tokens[-1].text == ":":
         return Relation.DISTINCT  # only a lead-in to what follows
     return _closely(x, y, dated_apart or bool(x.stamp and y.stamp and x.stamp != y.stamp))
 
 
-def _closely(a: Reading, b: Reading, dated_apart: bool) -> Relation | None:
+def _closely(a: ParsedNote, b: ParsedNote, dated_apart: bool) -> Relation | None:
     """Each round of a plan asks again. A cache by pair would overflow on a large memory, so `b` keeps the answers."""
     known = b.related_when_apart if dated_apart else b.related
     if a not in known:
@@ -77,7 +66,7 @@ def _closely(a: Reading, b: Reading, dated_apart: bool) -> Relation | None:
 
 
 class _Pair:
-    def __init__(self, a: Reading, b: Reading, shared: frozenset[str], dated_apart: bool) -> None:
+    def __init__(self, a: ParsedNote, b: ParsedNote, shared: frozenset[str], dated_apart: bool) -> None:
         self.a, self.b = a, b
         self.shared = shared
         self.dated_apart = dated_apart
@@ -118,9 +107,8 @@ class _Pair:
             passing = self.dated_apart and (self.a.passing or bool(additions))
             # "Use A" agrees with "never use B", and "A calls B" with "B never calls A".
             agreed = requantified or Slot.VALUE in slots or swaps_roles(self.a, self.b, but_for_denial=True)
-            return (
-                Relation.DISTINCT if agreed or (passing and not self._both_standing()) else Relation.CONFLICT
-            )
+            is_compatible = agreed or (passing and not self._both_standing())
+            return Relation.DISTINCT if is_compatible else Relation.CONFLICT
         if Slot.VALUE in slots and (requantified or self._prohibitions()):
             return Relation.DISTINCT
         return Relation.DISTINCT if self.dated_apart and self._measured() else Relation.CONFLICT
@@ -146,10 +134,8 @@ class _Pair:
         ours, unpaired = list(self.left.spans), list(self.right.spans)
         if any(token.has("change") for token in self.a.tokens + self.b.tokens):
             # Beside "moved to", a verb such as "runs on" is no difference.
-            ours, unpaired = (
-                [span for span in spans if not all(token.has("verb") for token in span.tokens)]
-                for spans in (ours, unpaired)
-            )
+            ours = [span for span in ours if not all(token.has("verb") for token in span.tokens)]
+            unpaired = [span for span in unpaired if not all(token.has("verb") for token in span.tokens)]
         for span in ours:
             twins = [other for other in unpaired if (other.before, other.after) == (span.before, span.after)]
             twins += [other for other in unpaired if _half_aligned(span, other)]
@@ -183,10 +169,8 @@ class _Pair:
 
     def _other_particulars(self) -> bool:
         """Tell whether each text has a file, identifier, number or place that the other lacks."""
-        return all(
-            any(token.kind in (Kind.CODE, Kind.NUMBER) or token.has("place") for token in own)
-            for own in self._own()
-        )
+        literals = (Kind.CODE, Kind.NUMBER)
+        return all(any(token.kind in literals or token.has("place") for token in own) for own in self._own())
 
     def _requantified(self) -> bool:
         if not (self.left.quantities and self.right.quantities):
@@ -196,10 +180,8 @@ class _Pair:
 
     def _prohibitions(self) -> bool:
         """Two things that are both ruled out do not compete."""
-        return all(
-            any(token.has("not", "anti", "opposite") for token in reading.tokens[: side.spans[0].start])
-            for reading, side in ((self.a, self.left), (self.b, self.right))
-        )
+        leads = (self.a.tokens[: self.left.spans[0].start], self.b.tokens[: self.right.spans[0].start])
+        return all(any(token.has("not", "anti", "opposite") for token in lead) for lead in leads)
 
     def _one_subject(self, additions: list[Span]) -> bool:
         if not additions:
@@ -222,11 +204,8 @@ class _Pair:
             return Relation.DISTINCT
         if (self.a.event or self.b.event) and fewer >= 2:
             return Relation.DISTINCT  # two reports in one form, each with news of its own
-        if (
-            self.dated_apart
-            and not self._both_standing()
-            and (self._numbers() or more > max(2, self.common / 2))
-        ):
+        is_history = self.dated_apart and not self._both_standing()
+        if is_history and (self._numbers() or more > max(2, self.common / 2)):
             return Relation.DISTINCT
         if not fewer:  # one contains the other
             # A short "Field: value" line is contained in many others.
@@ -268,7 +247,7 @@ def _opens_clause(span: Span) -> bool:
     return False
 
 
-def _duration(reading: Reading, side: Side) -> float | None:
+def _duration(reading: ParsedNote, side: Side) -> float | None:
     number, *rest = reading.tokens[side.quantities[0] : side.quantities[0] + 2]
     if len(side.quantities) == 2 and rest and rest[0].term in _SECONDS and number.term.isdecimal():
         return float(number.term) * _SECONDS[rest[0].term]

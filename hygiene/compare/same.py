@@ -8,9 +8,9 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import digest
 from hygiene.model.entries import Entry
-from hygiene.text.patterns import regex
-from hygiene.text.words import digest
 
 _HAN = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
 _QUOTES = str.maketrans("‘’“”„", '\'\'"""')

@@ -1,4 +1,4 @@
-"""Whether a word that differs names another subject, or gives another value to the same one."""
+"""True if a word that differs names another subject, or gives another value to the same one."""
 
 from enum import Enum, auto
 
@@ -8,7 +8,7 @@ from hygiene.compare.numbers import REFERENCE
 from hygiene.compare.polarity import negates
 from hygiene.compare.reading import VERB_LAST
 from hygiene.compare.tokens import Kind, Token
-from hygiene.text.patterns import regex
+from hygiene.markdown.patterns import regex
 
 _PATH = regex(r"/|\.[A-Za-z]{1,5}\Z|\A\.")
 
@@ -117,11 +117,9 @@ def _moved(old: Span, new: Span) -> bool:
 def _holds_office(span: Span) -> bool:
     """Only one can be "the release manager", or own the billing service."""
     following = span.reading.tokens[span.end :]
-    return (
-        all(token.kind is Kind.NAME for token in span.tokens)
-        and " ".join(token.text for token in following[:2]) in ("is the", "is our", "owns the", "leads the")
-        and span.start == 0
-    )
+    is_a_name = span.start == 0 and all(token.kind is Kind.NAME for token in span.tokens)
+    verb = " ".join(token.text for token in following[:2])
+    return is_a_name and verb in ("is the", "is our", "owns the", "leads the")
 
 
 def _is_verb(span: Span) -> bool:

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from hygiene.compare.lexicon import stem
 from hygiene.compare.tokens import Kind, Token, is_unspaced, tokenize
-from hygiene.text.patterns import regex
+from hygiene.markdown.patterns import regex
 
 _LONGEST = 600
 _PHRASE_WORDS = 3

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 
 from hygiene.compare.lexicon import FUNCTION_TAGS, entries, language_of, look_up, stem
-from hygiene.text.patterns import regex
+from hygiene.markdown.patterns import regex
 
 _NUMBER = regex(r"[-+vV]?\d++(?>(?:[-.,:/]\d++)*)(?:\.x)?")
 _ORDINAL = regex(r"(\d++)(?:st|nd|rd|th|er|e|º|ª)")
@@ -140,6 +140,5 @@ def _token(text: str, language: str) -> Token:
         return Token(text, text.removesuffix("'s"), Kind.CODE)
     # German capitalises every noun.
     named = text != text.lower() and (language != "de" or not text.istitle())
-    return Token(
-        text, (entry and entry.term) or stem(word.replace("-", "")), Kind.NAME if named else Kind.WORD, tags
-    )
+    term = (entry and entry.term) or stem(word.replace("-", ""))
+    return Token(text, term, Kind.NAME if named else Kind.WORD, tags)

@@ -1,13 +1,13 @@
 """What a project's settings for its agents change about loading. They may be a stranger's."""
 
-import fnmatch
 import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from hygiene.errors import InputError
-from hygiene.repo.source import Source, WorkTree
+from hygiene.files.source import Source, WorkTree
+from hygiene.globs import matching
 
 _CLAUDE = (".claude/settings.json", ".claude/settings.local.json")
 _HERMES_LIMITS = {"memory_char_limit": "hermes_memory_size", "user_char_limit": "hermes_user_size"}
@@ -24,7 +24,7 @@ class AgentSettings:
     notices: list[str] = field(default_factory=list)
 
     def claude_skips(self, path: str) -> bool:
-        return any(fnmatch.fnmatchcase("/" + path, pattern) for pattern in self.claude_excludes)
+        return bool(matching(["/" + path], self.claude_excludes))
 
 
 def _parsed(source: Source, path: str, notices: list[str]) -> dict[str, object]:

@@ -3,11 +3,23 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from hygiene.config.skills import SKILL_FOLDERS
+from hygiene.files.source import Source
 
+SKILLS = ("memory-hygiene", "memory-verifier", "memory-write", "memory-recall")
+SKILL_FOLDERS = {
+    "claude": ".claude/skills",
+    "grok": ".grok/skills",
+    "codex": ".agents/skills",
+    "cursor": ".cursor/skills",
+}
 When = Literal["always", "scope", "on demand", "never"]
 """At start-up, for a folder or a pattern, one file at a time when it is wanted, or not at all."""
 Syntax = Literal["markdown", "index", "topic", "log", "hermes"]
+
+
+def has_skills(source: Source) -> bool:
+    folders = (*SKILL_FOLDERS.values(), "skills")
+    return any(source.kind(f"{folder}/{SKILLS[0]}/SKILL.md") == "file" for folder in folders)
 
 
 @dataclass(frozen=True)

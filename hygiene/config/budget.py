@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pydantic import BaseModel, ConfigDict
 
 from hygiene.errors import InputError
-from hygiene.repo.locations import POLICY_FILE
-from hygiene.text.document import Document
-from hygiene.text.markdown import BULLET
-from hygiene.text.patterns import regex
-from hygiene.text.words import excerpt
+from hygiene.files.locations import POLICY_FILE
+from hygiene.markdown.blocks import BULLET
+from hygiene.markdown.document import Document
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import excerpt
 
 
 class Budget(BaseModel):

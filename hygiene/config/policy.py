@@ -1,22 +1,28 @@
 """The policy file, `memory-hygiene.yaml`."""
 
 import difflib
-import fnmatch
+import os
 import posixpath
+import re
 from collections.abc import Callable
 from datetime import UTC, timedelta, tzinfo
+from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from hygiene.bundled import bundled
 from hygiene.config import cron
 from hygiene.config.agents import LIMITS
 from hygiene.errors import InputError
-from hygiene.repo.locations import in_git_folder
-from hygiene.text.dates import parse_duration
-from hygiene.text.document import Document
-from hygiene.text.encoding import known_encoding
+from hygiene.files.locations import in_git_folder
+from hygiene.files.source import WorkTree
+from hygiene.files.workspace import Workspace
+from hygiene.globs import matching
+from hygiene.markdown.dates import parse_duration
+from hygiene.markdown.document import Document, known_encoding
+from hygiene.markdown.words import excerpt
 
 _MOST_EXTENDED = 5
 
@@ -76,7 +82,7 @@ class Schedule(_Settings):
     timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
 
 
-class Mapping(_Settings):
+class MappedFile(_Settings):
     """Any Markdown file, or one section of it, read as a tier."""
 
     path: ProjectPath
@@ -96,12 +102,10 @@ class Override(_Settings):
 
 
 def _matches(path: str, patterns: list[str]) -> bool:
-    plain = (pattern.removeprefix("./").rstrip("/") for pattern in patterns)
-    return any(
-        fnmatch.fnmatchcase(path, pattern)
-        or path.startswith(pattern + "/")
-        or fnmatch.fnmatchcase(path, pattern.replace("**/", ""))
-        for pattern in plain
+    plain = [pattern.removeprefix("./").rstrip("/") for pattern in patterns]
+    at_any_depth = [pattern.replace("**/", "") for pattern in plain]
+    return any(path.startswith(folder + "/") for folder in plain) or bool(
+        matching([path], plain + at_any_depth)
     )
 
 
@@ -123,7 +127,7 @@ class Policy(_Settings):
     encoding: Annotated[str, AfterValidator(known_encoding)] = ""
     owners: dict[str, Names] = {}
     schedule: Schedule = Field(default_factory=Schedule.model_construct)
-    include: list[Mapping] = []
+    include: list[MappedFile] = []
     exclude: Names = []
     limits: dict[Annotated[str, AfterValidator(_known_limit)], Cap] = {}
 
@@ -152,7 +156,7 @@ def _explain(where: tuple[str | int, ...], kind: str, message: str, given: objec
     if kind == "extra_forbidden":
         nested: dict[object, type[BaseModel]] = {
             "schedule": Schedule,
-            "include": Mapping,
+            "include": MappedFile,
             "findings": Override,
         }
         return unknown_key(str(where[-1]), list(nested.get(where[0], Policy).model_fields))
@@ -206,3 +210,33 @@ def read_policy(document: Document, find_shared: Callable[[str, str], Document])
         settings |= {key: shared[key] + settings[key] for key in both & {"findings"}}
         settings = shared | settings
     return Policy.model_validate(settings) if seen[1:] else policy
+
+
+def _by_name(name: str) -> Path:
+    config = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "memory-hygiene")  # noqa: PTH111
+    preset = bundled("policies", f"{name}.yaml")
+    return preset if os.path.isfile(preset) else config / f"{name}.yaml"  # noqa: PTH113
+
+
+def _in_the_repository(workspace: Workspace, path: str) -> bytes | None:
+    """A project in a subfolder may reach up to the top."""
+    git = workspace.git
+    if not git or not path.startswith("../"):
+        return workspace.source.read(path)
+    return WorkTree(git.top).read(posixpath.normpath(git.prefix + path))
+
+
+def shared_policy(workspace: Workspace, extending: str, name: str) -> Document:
+    """A bare name is a preset, or a file in the user's own settings. A path is relative to the policy that has it."""
+    if re.fullmatch(r"[\w-]{1,100}", name):
+        path = str(file := _by_name(name))
+        real = Path(os.path.realpath(file))
+        data = WorkTree(real.parent).read(real.name)
+        remedy = f"It is no preset, and {path} does not exist."
+    else:
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(extending), name))
+        data = _in_the_repository(workspace, path) if path.endswith((".yaml", ".yml")) else None
+        remedy = "Name a YAML file inside the repository, a preset, or one in ~/.config/memory-hygiene by its bare name."
+    if data is None:
+        raise InputError(f"{extending}: `extends` cannot be `{excerpt(name, 200)}`. {remedy}")
+    return Document.decode(path, data)

@@ -1,19 +1,18 @@
-"""Whether an approval counts, and the record of it."""
+"""True if an approval counts, and the record of it."""
 
 import uuid
 from typing import Any
 
 from hygiene.config.people import Person
 from hygiene.engine.leaks import LEAK, leaks
-from hygiene.engine.listing import approve_command
-from hygiene.engine.owners import owners_to_ask
+from hygiene.engine.listing import approve_command, owners_to_ask
 from hygiene.engine.survey import Survey
 from hygiene.engine.verifier import verify
+from hygiene.markdown.secrets import find_secrets, mask
 from hygiene.model.operations import Trait
 from hygiene.model.proposals import Answer, Proposal
 from hygiene.model.records import NAMELESS_VERIFIERS, Decision
 from hygiene.project import Project
-from hygiene.text.secrets import find_secrets, mask
 
 
 def new_decision(project: Project, **fields: Any) -> Decision:

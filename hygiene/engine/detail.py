@@ -5,18 +5,19 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from hygiene.claims.relevance import changed_lines
 from hygiene.config.people import Person
 from hygiene.engine.approvals import answer_of
 from hygiene.engine.rounds import plan_round
 from hygiene.engine.survey import Survey
 from hygiene.engine.verifier import verify
 from hygiene.errors import InputError
+from hygiene.files.workspace import Workspace
+from hygiene.markdown.secrets import MASK, mask
+from hygiene.markdown.words import excerpt, printable, safe_to_show
 from hygiene.model.operations import Trait
 from hygiene.model.proposals import Answer, Proposal
-from hygiene.repo.workspace import Workspace
 from hygiene.rules.tiered.evidence import verdicts_for
-from hygiene.text.secrets import MASK, mask
-from hygiene.text.words import excerpt, printable, safe_to_show
 
 _COMMITS_SEARCHED = 15
 
@@ -71,14 +72,12 @@ def _context(state: Survey, proposal: Proposal) -> list[str]:
     )
     for entry in proposal.entries if weighty else ():
         if shows_statements:
-            dated = entry.dated or entry.inherited_date
+            dated = entry.date
             about = ", ".join(filter(None, (entry.tier, dated.text if dated else "", entry.owner)))
             lines.append(f"{entry.id}: {excerpt(entry.text, 300)} ({about})")
-        for verdict in verdicts_for(state.context, entry) if entry.has_fields else ():
-            indent, changed = (
-                "  " * (len(proposal.entries) > 1),
-                state.context.project.evidence.changed_lines(entry.text, verdict),
-            )
+        for verdict in verdicts_for(state.context, entry) if entry.takes_evidence else ():
+            indent = "  " if len(proposal.entries) > 1 else ""
+            changed = changed_lines(state.context.project.codebase, entry.text, verdict)
             lines += [f"{indent}{verdict}", *(f"{indent}  {excerpt(line, 160)}" for line in changed)]
     return lines
 
@@ -87,10 +86,8 @@ def detail_of(state: Survey, proposal: Proposal) -> Detail:
     answer = answer_of(proposal.approval) if proposal.approval else Answer(by="APPROVER")
     evidence = [safe_to_show(line) for line in (*proposal.evidence, *_context(state, proposal))]
     if "keep" in proposal.needs and not answer.keep:
-        sides = (
-            f"With --keep {e.id}\n{_diff(state, proposal, replace(answer, keep=e.id))}"
-            for e in proposal.entries
-        )
+        diffs = {e.id: _diff(state, proposal, replace(answer, keep=e.id)) for e in proposal.entries}
+        sides = (f"With --keep {name}\n{diff}" for name, diff in diffs.items())
         return Detail(safe_to_show("\n".join(sides)), evidence, [])
     stand_ins = {name: name.upper() for name in proposal.needs if not getattr(answer, name)}
     answer = answer.given(stand_ins)

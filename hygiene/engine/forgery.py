@@ -7,15 +7,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from hygiene.errors import ApplyError
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
+from hygiene.markdown.document import Document
+from hygiene.markdown.imports import claude_imports, gemini_imports
+from hygiene.markdown.parser import tokens
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import excerpt
 from hygiene.model.edits import Edit, Insert, Move, Replace, SetField, Spot
 from hygiene.model.proposals import Proposal
-from hygiene.repo.workspace import Workspace
-from hygiene.text.commonmark import tokens
-from hygiene.text.document import Document
-from hygiene.text.imports import claude_imports, gemini_imports
-from hygiene.text.patterns import regex
-from hygiene.text.words import excerpt
 
 _COMMAND = "a shell command"
 _BLOCKS = {"heading_open": "a heading", "fence": "a code fence"}
@@ -95,9 +95,8 @@ def forged_by(workspace: Workspace, memory: Memory, proposal: Proposal, edits: S
         entry = edit.entry
         old, new = _in_its_blocks(workspace.document(entry.file), entry.start, entry.end, text)
         was, now = (_structure(side) + _code(side, is_repair=proposal.is_repair) for side in (old, new))
-        if what := _new_import(workspace, entry.file, _imports(new) - _imports(old)) or next(
-            iter(now - was), ""
-        ):
+        new_import = _new_import(workspace, entry.file, _imports(new) - _imports(old))
+        if what := new_import or next(iter(now - was), ""):
             return what
     return ""
 

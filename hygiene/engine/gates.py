@@ -57,11 +57,8 @@ def _cannot_be_saved(context: Context, proposal: Proposal) -> bool:
     encodings = {
         context.workspace.document(entry.file).encoding for entry in proposal.entries if proposal.is_repair
     }
-    return any(
-        proposal.target.encode(encoding, "replace").decode(encoding) != proposal.target
-        for encoding in encodings
-        if not encoding.startswith("utf-")
-    )
+    code_pages = (encoding for encoding in encodings if not encoding.startswith("utf-"))
+    return any(proposal.target.encode(page, "replace").decode(page) != proposal.target for page in code_pages)
 
 
 def _would_forge(context: Context, proposal: Proposal) -> bool:
@@ -80,11 +77,7 @@ def gated(context: Context) -> list[Proposal]:
         op = proposal.op
         if not op.has(Trait.IN_PLACE) and any(context.flagged(entry, "pinned") for entry in proposal.entries):
             continue
-        if (
-            _would_tear(context, proposal)
-            or _cannot_be_saved(context, proposal)
-            or _would_forge(context, proposal)
-        ):
+        if any(is_refused(context, proposal) for is_refused in (_would_tear, _cannot_be_saved, _would_forge)):
             continue
         if op.has(Trait.CONFIRMS) and any(context.flagged(entry, "false") for entry in proposal.entries):
             continue

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from hygiene.errors import InputError
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.search import UNSPACED
 from hygiene.project import Project
-from hygiene.text.patterns import regex
-from hygiene.text.search import UNSPACED
 
 _WORD = regex(r"[^\W_]+")
 _SETTING = regex(r"(?m)^[ \t]*+(?:export )?[\w.\"'-]++ ?[=:] ?(\S++)[ \t\r]*+$")
@@ -47,7 +47,7 @@ def _private_pieces(project: Project) -> set[str]:
 
 def leaks(project: Project, text: str, quotes: Iterable[str] = ()) -> bool:
     """`quotes` are known to come from tracked files."""
-    private = project.remembered(_private_pieces, lambda: _private_pieces(project))
+    private = project.once(_private_pieces, lambda: _private_pieces(project))
     suspects = private.intersection(_pieces(text)).difference(*map(_pieces, quotes))
     if any(" " in piece for piece in suspects) or (suspects and not project.git):
         return True

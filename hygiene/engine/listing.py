@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from hygiene.engine.owners import owners_to_ask
-from hygiene.history.decided import Decided
 from hygiene.layouts.proposals import marked
+from hygiene.markdown.escape import escape_markdown
+from hygiene.markdown.words import excerpt, listing, plural
+from hygiene.model.edits import Edit, Replace, edited_entry
 from hygiene.model.operations import Trait
 from hygiene.model.proposals import Blocked, Proposal, is_question
-from hygiene.text.escape import escape_markdown
-from hygiene.text.words import excerpt, listing, plural
+from hygiene.records.decided import Decided
 
 MOST_LINES = 15
 _FLAGS = {
@@ -19,6 +19,19 @@ _FLAGS = {
     "keep": "--keep ENTRY",
     "text": "--text TEXT",
 }
+
+
+def owners_to_ask(proposal: Proposal, edits: Sequence[Edit] | None = None) -> list[str]:
+    """To remove or reword a fact, or write one in their name, needs its owner. A new date or path does not."""
+    if proposal.for_owner:
+        return [proposal.for_owner]
+    rewords = proposal.op.has(Trait.CONFIRMS) and any(isinstance(edit, Replace) for edit in edits or ())
+    if not (proposal.op.takes or rewords):
+        return []
+    changed = proposal.entries if edits is None else filter(None, map(edited_entry, edits))
+    return list(
+        dict.fromkeys(e.owner for e in changed if e.owner and e.tier == "durable" and e.kind != "pending")
+    )
 
 
 def approve_command(proposal: Proposal) -> str:
@@ -61,13 +74,10 @@ def box_lines(
 ) -> list[str]:
     """`hidden` counts the private proposals, which are listed elsewhere."""
     automatic = Counter(p.op for p in proposals if p.gate == "auto" and not p.op.has(Trait.SILENT))
-    closing = [
-        marked(
-            f"- **{op}** Once runs apply, for {plural(count, 'entry', 'entries')}: {op.row.does}.",
-            "auto",
-        )
-        for op, count in automatic.items()
-    ]
+    closing = []
+    for op, count in automatic.items():
+        line = f"- **{op}** Once runs apply, for {plural(count, 'entry', 'entries')}: {op.row.does}."
+        closing.append(marked(line, "auto"))
     closing += [
         marked(f"- Not counted, the approval of {last.target}: {escape_markdown(last.reason)}", "note")
         for last in decided.standing.values()

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from hygiene.engine.approvals import answer_of, decision_on, new_decision, objections
-from hygiene.engine.last_copies import LastCopies
 from hygiene.engine.rounds import Planned, plan_round
 from hygiene.engine.survey import Survey, survey_of
 from hygiene.errors import ApplyError
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
 from hygiene.model.edits import Archive, Edit, Move, SetField, edited_entry
 from hygiene.model.entries import Entry
@@ -17,12 +18,54 @@ from hygiene.model.operations import Trait
 from hygiene.model.proposals import Proposal
 from hygiene.model.records import Audited, Decision, Patch, Step
 from hygiene.project import Project
-from hygiene.repo.workspace import Workspace
 from hygiene.rules.context import Context, Options
 from hygiene.rules.unreadable import CONFLICT_MARKER
 
 Progress = Callable[[str], None]
 _ROUNDS_WITH_REPEATS = 20
+
+
+class LastCopies:
+    """Watches one round. `kept` lasts for the command, and has the file and the text of each last copy."""
+
+    def __init__(self, context: Context, kept: set[tuple[str, str]]) -> None:
+        self._context, self._kept = context, kept
+        self._leaving: set[str] = set()
+        self._successors: set[str] = set()
+
+    @cached_property
+    def _by_id(self) -> dict[str, Entry]:
+        return {entry.id: entry for entry in self._context.memory.entries}
+
+    def _taken(self, proposal: Proposal, edits: Sequence[Edit]) -> Iterator[tuple[Entry, str]]:
+        """Yields each entry that is archived or spilled, with the id of its successor."""
+        for move in (edit for edit in edits if isinstance(edit, Move)):
+            if isinstance(move.to, Archive):
+                yield move.entry, move.to.successor
+            elif proposal.op.has(Trait.STACKED):
+                yield from ((entry, "") for entry in self._context.memory.entries_within(move.entry))
+
+    def allow(self, proposal: Proposal, edits: Sequence[Edit]) -> bool:
+        is_fold = proposal.op.has(Trait.FOLDS)
+        for entry, successor in self._taken(proposal, edits):
+            if entry.id in self._successors or (is_fold and successor in self._leaving):
+                return False
+            # Whoever approved this saw other copies, which have been folded since.
+            if proposal.approval and not is_fold and (entry.file, entry.text) in self._kept:
+                return False
+        return True
+
+    def note(self, proposal: Proposal, edits: Sequence[Edit]) -> None:
+        for entry, successor in self._taken(proposal, edits):
+            self._leaving.add(entry.id)
+            if proposal.op.has(Trait.FOLDS) and (survivor := self._by_id.get(successor)):
+                self._successors.add(successor)
+                if not self._would_leave_as_soon(entry, survivor):
+                    self._kept.add((survivor.file, survivor.text))
+
+    def _would_leave_as_soon(self, copy: Entry, survivor: Entry) -> bool:
+        written, other = map(self._context.written_at, (copy, survivor)) if copy.ages_out else (None, None)
+        return bool(written and other and written <= other)
 
 
 @dataclass

@@ -1,20 +1,121 @@
 """The proof that nothing is lost, made on the planned bytes and not on the edits that gave them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from hygiene.compare.same import same_key
 from hygiene.engine.forgery import prove_no_forgery
-from hygiene.engine.readers import prove_loading
 from hygiene.engine.splice import Splice
-from hygiene.engine.wholeness import prove_structure
 from hygiene.errors import ApplyError
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
+from hygiene.layouts.reach import Reach, covers
+from hygiene.markdown.blocks import is_gap
+from hygiene.markdown.document import Document
+from hygiene.markdown.words import excerpt
 from hygiene.model.edits import Archive, Edit, Insert, Move, Replace, SetField, Spot, edited_entry
 from hygiene.model.entries import Entry
+from hygiene.model.operations import Trait
 from hygiene.model.proposals import Proposal
-from hygiene.repo.workspace import Workspace
-from hygiene.text.document import Document
-from hygiene.text.markdown import is_gap
+
+Steps = Sequence[tuple[Proposal, Sequence[Edit]]]
+
+
+def _generated(document: Document) -> list[str]:
+    return [document.bare[line] for line in sorted(document.structure.generated)]
+
+
+def _empty_headings(document: Document, edits: Sequence[Edit] = ()) -> Counter[str]:
+    """Less those that the edits only reword, as a redaction does."""
+    reworded = {line for edit in edits if isinstance(edit, Replace) for line in edit.text.split("\n")}
+    empty = document.structure.empty_headings()
+    return Counter(block.headings[-1].title for block in empty if document.bare[block.start] not in reworded)
+
+
+def _damage(memory: Memory, old: Document, new: Document, edits: Sequence[Edit]) -> Iterator[str]:
+    if old.structure.generated and _generated(old) != _generated(new):
+        yield "edit a block that another tool generates"
+    # A new note may hold any text, and takes nothing apart.
+    if not edits:
+        return
+    yield from (f"leave {fault}" for fault in new.structure.faults() - old.structure.faults())
+    names = {pair.name for pair in old.structure.pairs}
+    for name in names & (new.structure.halves - old.structure.halves).keys():
+        yield f"leave half of <{excerpt(name)}>"
+    if not any(layout.needs_headings(old.path) for layout in memory.layouts):
+        for title in _empty_headings(new, edits) - _empty_headings(old):
+            yield f'leave nothing under "{excerpt(title)}"'
+    gone: dict[tuple[str, bool], set[int]] = {}
+    for move in (edit for edit in edits if isinstance(edit, Move)):
+        place = move.to.file if isinstance(move.to, Spot) else ""
+        gone.setdefault((place, move.entry.ages), set()).update(range(move.entry.start, move.entry.end))
+    for (_, ages), lines in gone.items():
+        if torn := old.structure.torn(lines, steps=not ages):
+            yield f"part line {min(torn) + 1} from the rest of its list or pair"
+
+
+def prove_structure(memory: Memory, planned: Sequence[Document], edits: Sequence[Edit]) -> None:
+    by_file: dict[str, list[Edit]] = {}
+    for edit in edits:
+        if not isinstance(edit, Insert):
+            by_file.setdefault(edit.entry.file, []).append(edit)
+    for new in planned:
+        old = memory.documents.get(new.path)
+        for damage in _damage(memory, old, new, by_file.get(new.path, [])) if old else ():
+            raise ApplyError(f"{new.path}: the plan would {damage}, so nothing was changed. Edit it by hand.")
+
+
+def _files(memory: Memory) -> dict[str, Sequence[Reach]]:
+    return {path: reaches for layout in memory.layouts for path, reaches in layout.readers().items()}
+
+
+def _folded(before: Memory, steps: Steps) -> Iterator[tuple[Entry, Entry | None]]:
+    """Each entry that goes because another says it too, with that other where its words may change."""
+    archived = {
+        e.entry for _, edits in steps for e in edits if isinstance(e, Move) and isinstance(e.to, Archive)
+    }
+    editing = (p for p, _ in steps if p.op.row.effect != "removes" or not _folds(p))
+    edited = {entry.id: entry for proposal in editing for entry in proposal.entries if entry not in archived}
+    for proposal, edits in steps:
+        for move in edits if _folds(proposal) else ():
+            if isinstance(move, Move) and isinstance(move.to, Archive):
+                if move.entry.kind == "lines":
+                    yield from ((entry, None) for entry in before.entries_within(move.entry))
+                else:
+                    yield move.entry, edited.get(move.to.successor)
+
+
+def _folds(proposal: Proposal) -> bool:
+    return proposal.op.has(Trait.FOLDS) and not proposal.op.has(Trait.OVERRULES) and not proposal.request
+
+
+def prove_loading(before: Memory, after: Memory, steps: Steps) -> None:
+    now = _files(after)
+    emptied = {entry.file for proposal, _ in steps for entry in proposal.entries if entry.fills_file}
+    for path, reaches in _files(before).items():
+        # A file may be replaced by an import of its twin, and then has the same readers by another way.
+        mine = [reach._replace(condition="") for reach in now.get(path, ())]
+        if path not in emptied and not covers(mine, reaches):
+            raise ApplyError(
+                f"{path}: after the plan an agent would no longer load it, so nothing was changed."
+            )
+    folded = list(_folded(before, steps))
+    holders: dict[str, list[Entry]] = {}
+    for entry in after.entries if folded else ():
+        holders.setdefault(same_key(entry.text), []).append(entry)
+    for entry, reworded in folded:
+        if reworded:
+            is_kept = before.stands_in_for(reworded, entry)
+        else:
+            left = [
+                reach for other in holders.get(same_key(entry.text), ()) for reach in after.reaches(other)
+            ]
+            is_kept = covers(left, before.reaches(entry))
+        if not is_kept:
+            raise ApplyError(
+                f"{entry.file}:{entry.line}: an agent that loads {entry.label} would not get the copy that stays, "
+                "so nothing was changed. Keep the one that all of them load."
+            )
 
 
 def _fail(entry: Entry, cause: str) -> ApplyError:
@@ -101,13 +202,9 @@ def prove(
     for proposal, edits in steps:
         for edit in edits:
             target = edit.to if isinstance(edit, Insert | Move) else None
-            path = (
-                target.file
-                if isinstance(target, Spot)
-                else edit.entry.file
-                if isinstance(edit, Replace)
-                else ""
-            )
+            path = edit.entry.file if isinstance(edit, Replace) else ""
+            if isinstance(target, Spot):
+                path = target.file
             if proposal.private and path and not isinstance(target, Archive):
                 if not workspace.document(path).private:
                     raise _fail(proposal.entries[0], "copy text from an ignored file to a tracked one")

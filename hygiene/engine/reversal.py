@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hygiene.engine.splice import Splice, Surroundings, in_order, line_hash, spliced
-from hygiene.engine.wording import Wording, words_of
+from hygiene.markdown.blocks import PLACEHOLDER, heading_level, indent_of, scan, width_of
+from hygiene.markdown.document import Document, split_lines
+from hygiene.markdown.wording import Wording, words_of
+from hygiene.migration import archived_by_id
 from hygiene.model.entries import Entry
 from hygiene.model.records import Hunk, Patch
-from hygiene.text.document import Document, split_lines
-from hygiene.text.markdown import PLACEHOLDER, heading_level, indent_of, scan
 
 
 def _level_of_removed(hunk: Hunk) -> int:
@@ -36,7 +37,8 @@ class Reversal:
         self._lines: dict[str, list[int]] = defaultdict(list)
         for number, line in enumerate(document.bare):
             self._lines[line_hash(line)].append(number)
-        self.wording, self._fits = Wording(document, entries), fits
+        spans = [(entry.start, entry.end) for entry in entries if entry.file == document.path]
+        self.wording, self._fits = Wording(document, spans), fits
         self._lengths: dict[int, int] = {}
         self._claimed: set[int] = set()
         self._shift = 0
@@ -65,7 +67,9 @@ class Reversal:
     def _find_reformatted(self, hunk: Hunk) -> int | None:
         find = self.wording.find if hunk.removed else self.wording.whole
         spans = [span for span in (find(hunk.words) if hunk.words else ()) if self._claimed.isdisjoint(span)]
-        spans = spans or self._by_its_id(hunk)
+        spans = spans or [
+            span for span in archived_by_id(self.document, hunk) if self._claimed.isdisjoint(span)
+        ]
         spans = [s for s in spans if hunk.role != "entry" or not self._continues(s.start, s.stop)]
         if not spans:
             return None
@@ -80,27 +84,13 @@ class Reversal:
         self._lengths[id(hunk)] = len(span)
         return span.start
 
-    def _by_its_id(self, hunk: Hunk) -> list[range]:
-        """The first release recorded no `words`, but its archive names each entry in a heading and an index line."""
-        if hunk.words or hunk.role != "archived":
-            return []
-        bare, blocks, spans = self.document.bare, self.document.blocks, []
-        for number, block in enumerate(blocks):
-            words = bare[block.start].replace("\\", "").split()
-            if block.kind == "item" and words[1:3] == [hunk.entry, "|"]:
-                spans.append(range(block.start, block.end))
-            elif block.kind == "heading" and words[3:] == [hunk.entry] and blocks[number + 2 : number + 3]:
-                if [b.kind for b in blocks[number + 3 : number + 4]] in ([], ["heading"]):
-                    spans.append(range(block.start, blocks[number + 2].end))
-        return [span for span in spans if self._claimed.isdisjoint(span)]
-
     def copies_of(self, hunk: Hunk) -> list[range]:
         """Where its removed text stands now, less what the run itself wrote."""
         find = self.wording.find if hunk.added else self.wording.whole
         return [span for span in find(words_of(hunk.removed)) if span.start not in self._claimed]
 
     def stands_at(self, added: Hunk, removed: Hunk) -> bool:
-        """Whether an entry that the run moved is under its old heading again."""
+        """True if an entry that the run moved is under its old heading again."""
         place = self.places.get(id(added)) if added.added else None
         return place is not None and added.heading != self.around.heading(place) == removed.heading
 
@@ -117,40 +107,29 @@ class Reversal:
 
     def _holds(self, hunk: Hunk, start: int) -> bool:
         count, _, whole = hunk.added or (0, "", "")
-        return (
-            0 <= start <= len(self.document.bare) - count
-            and start not in self._claimed
-            and line_hash(*self.document.bare[start : start + count]) == whole
-        )
+        if not 0 <= start <= len(self.document.bare) - count or start in self._claimed:
+            return False
+        return line_hash(*self.document.bare[start : start + count]) == whole
 
     def _find_added(self, hunk: Hunk) -> int | None:
         count, first, _ = hunk.added or (0, "", "")
         expected = hunk.line + self._shift
-        in_place = (
-            start
-            for start in self._expected(hunk)
-            if self._holds(hunk, start) and (not hunk.heading or self.around.heading(start) == hunk.heading)
-        )
+        holding = (start for start in self._expected(hunk) if self._holds(hunk, start))
+        in_place = (start for start in holding if hunk.heading in ("", self.around.heading(start)))
         found = list(in_place)[:1] or [n for n in self._lines.get(first, ()) if self._holds(hunk, n)]
         if not found:
             return None
         start = min(found, key=lambda n: (self.around.heading(n) != hunk.heading, abs(n - expected)))
         after = self.around.next_text(start + count)
-        if (
-            hunk.role == "entry"
-            and self.around.hash_at(after) not in (hunk.below, "")
-            and self._continues(start, after)
-        ):
+        has_a_new_neighbour = self.around.hash_at(after) not in (hunk.below, "")
+        if hunk.role == "entry" and has_a_new_neighbour and self._continues(start, after):
             return None
         self._claimed.update(range(start, start + count))
         return start
 
     def _continues(self, start: int, line: int) -> bool:
         bare, line = self.document.bare, self.around.next_text(line)
-        return (
-            line < len(bare)
-            and len(indent_of(bare[line]).expandtabs(4)) >= len(indent_of(bare[start]).expandtabs(4)) + 2
-        )
+        return line < len(bare) and width_of(bare[line]) >= width_of(bare[start]) + 2
 
     def _find_gap(self, hunk: Hunk) -> int | None:
         around, bare, expected = self.around, self.document.bare, hunk.line + self._shift
@@ -225,12 +204,8 @@ class Reversal:
 
     def splices(self, wanted: Sequence[Hunk]) -> list[Splice]:
         chosen = {id(hunk) for hunk in wanted if self.found(hunk)}
-        going = {
-            self.places[id(h)] + n
-            for h in self.patch.hunks
-            if id(h) in chosen
-            for n in range(self._length(h))
-        }
+        hunks = (hunk for hunk in self.patch.hunks if id(hunk) in chosen)
+        going = {self.places[id(hunk)] + offset for hunk in hunks for offset in range(self._length(hunk))}
         returning = {self.places[id(h)] for h in self.patch.hunks if id(h) in chosen and h.removed}
         for hunk in reversed(self.patch.hunks):
             if hunk.role == "filler" and self.found(hunk) and self._is_idle(hunk, going, returning):
@@ -269,7 +244,7 @@ class Reversal:
         return needed
 
     def _is_idle(self, filler: Hunk, going: set[int], returning: set[int]) -> bool:
-        """Whether all that a heading, a blank line or the removal of a placeholder made way for is going."""
+        """True if the undo removes everything that this filler was added for."""
         bare, start = self.document.bare, self.places[id(filler)]
         end = start + self._length(filler)
         if _level_of_removed(filler) or (start - 1 not in going and end not in going):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from hygiene.engine.proof import prove, reread
 from hygiene.engine.splice import patch_for, spliced
 from hygiene.engine.splicer import Splicer
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
 from hygiene.model.edits import Edit
 from hygiene.model.proposals import Proposal
 from hygiene.model.records import Patch
-from hygiene.repo.workspace import Workspace
 from hygiene.rules.context import Context
 
 Planned = tuple[Proposal, Sequence[Edit]]

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hygiene.config.skills import has_skills
-from hygiene.history.history import FULL, LIGHT
+from hygiene.config.agents import has_skills
+from hygiene.markdown.words import listing
 from hygiene.model.findings import RULES_VERSION, SCORE_DROP, Cost, Finding
-from hygiene.model.result import Coverage
+from hygiene.model.result import Coverage, DeductionLine
 from hygiene.project import Project
+from hygiene.records.history import FULL, LIGHT
 from hygiene.rules.upkeep import HYGIENE_OVERDUE
-from hygiene.text.words import listing
 
 # What a project lacks is no finding, and costs all the same.
 _NO_BUDGET = Cost("upkeep", 3, 3, "`hygiene init` writes one", "no-budget")
@@ -22,16 +22,8 @@ _UNREAD = Cost("trust", 1, 5, "have an agent run `hygiene audit`", "unread")
 
 
 @dataclass(frozen=True)
-class Deduction:
-    cause: str
-    area: str
-    points: int
-    remedy: str
-
-
-@dataclass(frozen=True)
 class Score:
-    deductions: list[Deduction]
+    deductions: list[DeductionLine]
     revised: Mapping[str, int]
     """By cause, the version of the rules that last made it find more."""
 
@@ -64,10 +56,9 @@ def score(project: Project, findings: Iterable[Finding], coverage: Coverage) -> 
     unread = coverage.unread + coverage.proof_gone
     counts[_UNREAD] = math.ceil(_UNREAD.most * unread / max(1, coverage.statements))
     revised[_UNREAD.cause] = 2
+    points = {cost: min(cost.most, cost.each * count) for cost, count in counts.items() if count}
     deductions = [
-        Deduction(cost.cause, cost.area, min(cost.most, cost.each * count), cost.remedy)
-        for cost, count in counts.items()
-        if count
+        DeductionLine(cause=c.cause, area=c.area, points=points[c], remedy=c.remedy) for c in points
     ]
     return Score(sorted(deductions, key=lambda d: (-d.points, d.area, d.cause)), revised)
 
@@ -95,10 +86,8 @@ def _previous(project: Project) -> _Start | None:
 
 def score_drop(project: Project, before: Score, after: Score) -> tuple[Finding | None, str]:
     """The finding, or else what to say of a fall that only newer rules explain."""
-    in_this_run, most = (
-        _Start(before.value, before.by_cause, project.run_id, RULES_VERSION),
-        project.policy.max_score_drop,
-    )
+    in_this_run = _Start(before.value, before.by_cause, project.run_id, RULES_VERSION)
+    most = project.policy.max_score_drop
     for start in (
         start for start in (in_this_run, _previous(project)) if start and start.value - after.value > most
     ):

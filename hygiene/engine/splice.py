@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from hygiene.engine.wording import Wording, words_of
 from hygiene.errors import ApplyError
+from hygiene.markdown.document import Document
+from hygiene.markdown.wording import Wording, words_of
+from hygiene.markdown.words import digest
 from hygiene.model.entries import Entry, Tier
 from hygiene.model.records import Hunk, Patch
-from hygiene.text.document import Document
-from hygiene.text.words import digest
 
 
 @dataclass
@@ -99,7 +99,7 @@ def spliced(document: Document, splices: Sequence[Splice]) -> tuple[Document, li
 def patch_for(
     number: int, old: Document, new: Document, placed: Sequence[tuple[Splice, int]], entries: Sequence[Entry]
 ) -> Patch:
-    before = Wording(old, entries)
+    before = Wording(old, [(entry.start, entry.end) for entry in entries if entry.file == old.path])
     around = Surroundings(new) if any(splice.role != "archived" for splice, _ in placed) else None
     reworded = any(splice.lines and splice.end > splice.start for splice, _ in placed)
     old_lines = Counter(map(str.rstrip, old.bare) if reworded else ())

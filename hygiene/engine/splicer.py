@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from hygiene.engine.splice import Splice, in_order
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.archive import archive_inserts
 from hygiene.layouts.base import Memory
-from hygiene.layouts.tiered import blocks_between
+from hygiene.markdown.blocks import ENTRY_SEPARATOR, Block, heading_level, is_gap, reindent
+from hygiene.markdown.document import Document
 from hygiene.model.edits import Archive, Edit, Insert, Move, Replace, SetField, Spot
 from hygiene.model.entries import Entry
 from hygiene.model.operations import Trait
 from hygiene.model.proposals import Proposal
 from hygiene.project import Project
-from hygiene.repo.workspace import Workspace
-from hygiene.text.document import Document
-from hygiene.text.markdown import ENTRY_SEPARATOR, Block, heading_level, is_gap, reindent
 
 _PLACEHOLDER = "_None yet._"
 
@@ -61,21 +60,11 @@ class Splicer:
             ends = (old[len(old.rstrip("\r\n")) :] for old in document.lines[start : entry.end])
             lines = [line + end for line, end in zip(text.split("\n"), ends, strict=True)]
             # A line that names the entry can be found again alone, so the record need hold no more.
-            if (
-                entry.own_id
-                and entry.own_id in lines[-1]
-                and lines[:-1] == [*document.lines[start : entry.end - 1]]
-            ):
+            only_the_last_differs = lines[:-1] == [*document.lines[start : entry.end - 1]]
+            if entry.own_id and entry.own_id in lines[-1] and only_the_last_differs:
                 start, lines = entry.end - 1, lines[-1:]
-        return Splice(
-            entry.file,
-            start,
-            entry.end,
-            lines,
-            entry=entry.id,
-            empties_file=entry.fills_file,
-            tier=entry.tier,
-        )
+        splice = Splice(entry.file, start, entry.end, lines, entry=entry.id, tier=entry.tier)
+        return replace(splice, empties_file=entry.fills_file)
 
     def _insert(self, insert: Insert, entry: str = "") -> Splice:
         spot = insert.to
@@ -162,10 +151,9 @@ class Splicer:
             inside = [splice for splice in splices if section.start < splice.start <= section.end]
             gone = {line for splice in inside for line in range(splice.start, splice.end)}
             if gone and not any(splice.lines for splice in inside):
-                body = blocks_between(document, section.start + 1, section.end)
-                if all(
-                    gone.issuperset(range(b.start, b.end)) or document.structure.is_divider(b) for b in body
-                ):
+                body = document.blocks_between(section.start + 1, section.end)
+                content = (block for block in body if not document.structure.is_divider(block))
+                if all(gone.issuperset(range(block.start, block.end)) for block in content):
                     lines, line = document.terminated(_PLACEHOLDER), max(gone) + 1
                     added.append(
                         Splice(document.path, line, line, lines, "placeholder", private=document.private)

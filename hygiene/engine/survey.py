@@ -8,12 +8,12 @@ from hygiene.engine.gates import gated
 from hygiene.engine.score import Score, score
 from hygiene.errors import InputError
 from hygiene.layouts.base import Memory
+from hygiene.markdown.words import excerpt
 from hygiene.model.findings import Finding
 from hygiene.model.proposals import Proposal
 from hygiene.project import Project
 from hygiene.rules import RULES, all_codes
 from hygiene.rules.context import Context, Nomination, Options
-from hygiene.text.words import excerpt
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Survey:
 
     @cached_property
     def score(self) -> Score:
-        return score(self.context.project, self.findings, self.context.reading.coverage)
+        return score(self.context.project, self.findings, self.context.audit.coverage)
 
 
 def survey(project: Project) -> Survey:
@@ -58,7 +58,7 @@ def survey_of(context: Context) -> Survey:
 
 
 def _require_known_codes(project: Project) -> None:
-    known = [str(code) for code in project.remembered(all_codes, all_codes)]
+    known = [str(code) for code in project.once(all_codes, all_codes)]
     if unknown := next((o.code for o in project.policy.findings if o.code not in known), None):
         nearest = difflib.get_close_matches(unknown, known, 1, 0)[0]
         raise InputError(

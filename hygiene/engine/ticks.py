@@ -2,10 +2,10 @@
 
 from hygiene.engine.approvals import decision_on, new_decision, objections
 from hygiene.engine.plan import Plan
+from hygiene.files.locations import PRIVATE_PROPOSALS
 from hygiene.layouts.proposals import Box, boxes
-from hygiene.repo.locations import PRIVATE_PROPOSALS
-from hygiene.text.document import Document
-from hygiene.text.words import digest
+from hygiene.markdown.document import Document
+from hygiene.markdown.words import digest
 
 _OUTDATED = "its entry has changed or gone since, so the proposal no longer stands."
 _RAISED = "it has become a person's decision since."
@@ -33,12 +33,8 @@ def _count(plan: Plan, document: Document, box: Box) -> None:
         return
     author = project.git.blame(document.path).get(box.line) if project.git else None
     who = {"by": author.name, "email": author.email, "via": "tick"} if author else {}
-    approval = decision_on(
-        project,
-        proposal,
-        action="approve",
-        **(who or {"by": "an uncommitted tick", "via": "uncommitted-tick"}),
-    )
+    who = who or {"by": "an uncommitted tick", "via": "uncommitted-tick"}
+    approval = decision_on(project, proposal, action="approve", **who)
     if reasons := objections(plan.state, proposal, approval):
         if not author and project.git and project.git.shallow and proposal.gate == "human":
             reasons = ["a shallow clone cannot show who ticked it; fetch the full history and tick it again"]

@@ -17,7 +17,7 @@ from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.budget import OVER_BUDGET
 from hygiene.rules.conflicts import CONFLICT
 from hygiene.rules.context import Context, Options
-from hygiene.rules.stale import DEAD_EVIDENCE
+from hygiene.rules.stale.codes import DEAD_EVIDENCE
 
 _DURABLE_CAPS = ("max_tokens_durable", "durable_max_facts")
 
@@ -43,12 +43,9 @@ def _twins(state: Survey, written: Sequence[Entry]) -> list[str]:
 
 def _only_redates(edits: Sequence[Edit]) -> bool:
     """One date for another can bring no fault, which spares a trial for each of many refreshes."""
-    return all(
-        isinstance(edit, SetField)
-        and edit.name == "as_of"
-        and len(edit.entry.fields.get("as_of", "")) >= len(edit.value)
-        for edit in edits
-    )
+    dates = [edit for edit in edits if isinstance(edit, SetField) and edit.name == "as_of"]
+    grows = any(len(edit.value) > len(edit.entry.fields.get("as_of", "")) for edit in dates)
+    return len(dates) == len(edits) and not grows
 
 
 def verify(state: Survey, proposal: Proposal, answer: Answer, approver: Person) -> list[str]:
@@ -59,7 +56,7 @@ def verify(state: Survey, proposal: Proposal, answer: Answer, approver: Person) 
     if proposal.op.has(Trait.UNCHECKED) or not (proposal.durable or proposal.op.has(Trait.MAKES_FACT)):
         return reasons
     # The words of such a repair come from the project, and only the tiers have caps and fields to break.
-    if proposal.is_repair and not any(entry.has_fields for entry in proposal.entries):
+    if proposal.is_repair and not any(entry.takes_evidence for entry in proposal.entries):
         return reasons
     if _only_redates(edits := proposal.edits(answer)):
         return reasons
@@ -73,7 +70,7 @@ def verify(state: Survey, proposal: Proposal, answer: Answer, approver: Person) 
     )
     is_new = proposal.op.has(Trait.MAKES_FACT) or (proposal.op.has(Trait.CHOICE) and bool(proposal.request))
     # Evidence that an approval gives must hold, whatever was there before.
-    new_evidence = answer.evidence and proposal.entries[0].has_fields
+    new_evidence = answer.evidence and proposal.entries[0].takes_evidence
     mended = proposal.mends or (DEAD_EVIDENCE if new_evidence else "")
     excused = set() if is_new else _faults(state, proposal.entries).keys() - {mended}
     # A conflict that a person has ruled to be none is resolved.

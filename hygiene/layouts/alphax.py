@@ -6,14 +6,15 @@ from datetime import tzinfo
 
 from hygiene.config.strict_yaml import KeyPath, Parsed, parse_yaml
 from hygiene.errors import InputError
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.native.reader import entries_of
 from hygiene.layouts.notes import read_note
+from hygiene.markdown.dates import Dated, DateReader
+from hygiene.markdown.document import Document
+from hygiene.markdown.fences import fences_in
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import excerpt, word_set
 from hygiene.model.entries import Entry
-from hygiene.repo.workspace import Workspace
-from hygiene.text.dates import Dated, DateReader
-from hygiene.text.document import Document
-from hygiene.text.patterns import regex
-from hygiene.text.words import excerpt, word_set
 
 NAME = "alphax"
 FOLDER = ".alphaX"
@@ -23,7 +24,6 @@ CONTEXT, EVIDENCE, DECISIONS = (
 
 _KEYS = "boundary|source_anchors|current|evidence|decisions|top_risks|open_items|unverified_claims"
 _KEY_LINE = regex(rf"\s*+(?:{_KEYS}):")
-_FENCE = regex(r"^\s*+(```+|~~~+)\s*+(\w*+)")
 _SOURCES = ("evidence", "source", "sources", "path", "ref", "refs")
 _DATES = ("date", "as_of", "decided_at", "updated_at", "at")
 _WORDS = (
@@ -54,18 +54,10 @@ class AlphaX:
 
 def _yaml_lines(document: Document) -> range:
     """Inside the first fence that is marked as YAML or holds one of the keys. Older files have none."""
-    lines, start = document.bare, 0
-    while start < len(lines):
-        if opening := _FENCE.match(lines[start]):
-            closing = (n for n in range(start + 1, len(lines)) if lines[n].strip().startswith(opening[1]))
-            inside = range(start + 1, next(closing, len(lines)))
-            language = opening[2].lower()
-            if language in ("yaml", "yml") or (
-                not language and any(_KEY_LINE.match(lines[n]) for n in inside)
-            ):
-                return inside
-            start = inside.stop
-        start += 1
+    for fence in fences_in(document.bare):
+        has_a_key = any(_KEY_LINE.match(document.bare[number]) for number in fence.body)
+        if fence.language in ("yaml", "yml") or (has_a_key and not fence.language):
+            return fence.body
     return range(0)
 
 

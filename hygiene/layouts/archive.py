@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.facts import is_fact, read_fact
 from hygiene.layouts.notes import read_note
+from hygiene.markdown.dates import DateReader, quarter
+from hygiene.markdown.document import Document
+from hygiene.markdown.escape import escape_markdown, unescape_markdown
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.secrets import mask
+from hygiene.markdown.words import excerpt, one_line
 from hygiene.model.edits import Archive, Insert, Spot
 from hygiene.model.entries import Entry
-from hygiene.repo.workspace import Workspace
-from hygiene.text.dates import DateReader, quarter
-from hygiene.text.document import Document
-from hygiene.text.escape import escape_markdown, unescape_markdown
-from hygiene.text.patterns import regex
-from hygiene.text.secrets import mask
-from hygiene.text.words import excerpt, one_line
 
 _FORMAT = "<!-- hygiene:format 1 -->"
 _HEAD = regex(r"## (\d{4}-\d\d-\d\d) ([a-z-]++) (.+)")
@@ -82,24 +82,13 @@ def read_book(book: Document, dates: DateReader) -> Iterator[Archived]:
         filled = [n for n in range(start + 1, end) if lines[n].strip()]
         if len(filled) < 2 or not (source := _SOURCE.match(lines[filled[0]])):
             continue
-        entry = Entry(
-            book.path,
-            filled[1],
-            filled[-1] + 1,
-            book.span(filled[1], filled[-1] + 1),
-            "",
-            private=book.private,
-        )
+        first, end = filled[1], filled[-1] + 1
+        entry = Entry(book.path, first, end, book.span(first, end), "", private=book.private)
         (read_fact if is_fact(entry.raw) else read_note)(entry, dates)
         entry.id = unescape_markdown(head[3].strip())
         dated = dates.at(head[1])
-        yield Archived(
-            entry,
-            dated.day if dated else None,
-            head[2],
-            unescape_markdown(source[1]),
-            unescape_markdown(source[2]),
-        )
+        origin, reason = map(unescape_markdown, source.groups())
+        yield Archived(entry, dated.day if dated else None, head[2], origin, reason)
 
 
 def books_in(workspace: Workspace, folder: str) -> list[str]:

@@ -7,26 +7,27 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from hygiene.config.agents import When
 from hygiene.config.budget import Budget
 from hygiene.config.policy import Policy
 from hygiene.errors import InputError
+from hygiene.files.locations import Locations
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.archive import Archived
 from hygiene.layouts.facts import is_fact, set_fact_field
 from hygiene.layouts.notes import set_trailer
 from hygiene.layouts.reach import Reach, covers
 from hygiene.layouts.sizes import Size
+from hygiene.markdown.dates import Dated, DateReader
+from hygiene.markdown.document import Document
+from hygiene.markdown.words import digest
 from hygiene.model.edits import Archive, Insert, Spot
 from hygiene.model.entries import Entry, Section, Tier, short_ids
 from hygiene.model.findings import Finding
 from hygiene.model.result import STARTUP_TOKENS
-from hygiene.repo.locations import Locations
-from hygiene.repo.workspace import Workspace
-from hygiene.text.dates import Dated, DateReader
-from hygiene.text.document import Document
-from hygiene.text.words import digest
 
 # Any command on a memory within these fits in 1 GiB.
 MAX_ENTRIES, MAX_LINES, MAX_BYTES = 50_000, 250_000, 8 * 2**20
@@ -61,11 +62,11 @@ class Layout:
         return []
 
     def keeps(self, path: str) -> bool:
-        """Whether the file is its own, even where it holds no entry."""
+        """True if the file is its own, even where it holds no entry."""
         return False
 
     def needs_headings(self, path: str) -> bool:
-        """Whether its format has a heading stay when the last entry under it goes."""
+        """True if its format has a heading stay when the last entry under it goes."""
         return self.keeps(path) and not self.uses_the_budget
 
     def is_log(self, path: str) -> bool:
@@ -73,11 +74,11 @@ class Layout:
         return False
 
     def is_dated(self, path: str, dates: DateReader) -> bool:
-        """Whether one date holds for the whole file."""
+        """True if one date holds for the whole file."""
         return False
 
     def needs_review(self, path: str, listed: bool) -> bool:
-        """Whether no change to the file is automatic. `listed` says that the policy has it in `auto_apply`."""
+        """True if no change to the file is automatic. `listed` says that the policy has it in `auto_apply`."""
         return False
 
     def locks_for(self, paths: Iterable[str]) -> list[str]:
@@ -186,6 +187,24 @@ class Memory:
 
     def layout_of(self, entry: Entry) -> Layout:
         return self.by_name.get(entry.layout, _PLAIN)
+
+    @cached_property
+    def with_headings(self) -> list[Entry]:
+        """The entries, each after the headings above it. Those of a format of facts say nothing, and are left out."""
+        found: list[Entry] = []
+        for entry in self.entries:
+            document = self.documents[entry.file]
+            start = found[-1].end if found and found[-1].file == entry.file else 0
+            for block in document.blocks_between(start, entry.start):
+                if block.kind == "heading" and not entry.is_whole:
+                    title = Entry.lines_of(document, block.start, block.end, entry.layout)
+                    # A heading speaks of the day that its section does.
+                    title.tier, title.topic = entry.tier, entry.topic
+                    title.inherited_date = entry.inherited_date
+                    title.kind, title.headings = "heading", tuple(h.title for h in block.headings[:-1])
+                    found.append(title)
+            found.append(entry)
+        return found
 
     def entries_within(self, lines: Entry) -> list[Entry]:
         return [e for e in self.entries if e.file == lines.file and lines.start <= e.start < lines.end]

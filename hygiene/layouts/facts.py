@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from hygiene.layouts.notes import tags_in
+from hygiene.layouts.notes import note_text, tags_in
+from hygiene.markdown.blocks import BULLET, indent_of, width_of
+from hygiene.markdown.dates import DateReader
+from hygiene.markdown.imports import without_imports
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import one_line, word_set
 from hygiene.model.entries import Entry
-from hygiene.text.dates import DateReader
-from hygiene.text.markdown import BULLET, indent_of
-from hygiene.text.patterns import regex
-from hygiene.text.words import word_set
 
 _FIELD = regex(r"(?:\*\*|`)?([A-Za-z][A-Za-z_-]{0,20}|[Aa]s [Oo]f)(?:\*\*|`)? ?:(?:\*\*)?[ \t\xa0]*+")
 _KNOWN = {"id", "fact", "confidence", "owner", "evidence", "status", "as_of", "supersedes", "tags"}
@@ -34,7 +35,7 @@ def _fields(lines: list[str]) -> list[_Field]:
         match = _FIELD.match(line, bullet.end() if bullet else len(indent_of(line)))
         name = re.sub("[ -]", "_", match[1].lower()) if match else ""
         name = {"owners": "owner", "asof": "as_of"}.get(name, name)
-        width = len(indent_of(line).expandtabs(4))
+        width = width_of(line)
         fresh = name in _KNOWN and all(name != field.name for field in found)
         spaced = bool(match) and (match is None or match[0][-1].isspace() or match.end() == len(line))
         if match and (len(found) < 2 or width <= depth + 1) and (fresh or (spaced and name not in _KNOWN)):
@@ -74,10 +75,8 @@ def read_fact(entry: Entry, dates: DateReader) -> Entry:
     entry.owner, entry.evidence = values.get("owner", ""), values.get("evidence", "")
     entry.dated = dates.within(values.get("as_of", ""))
     tags = set(tags_in(entry.raw))
-    if (
-        values.get("contested", "").lower() in ("true", "yes")
-        or values.get("status", "").lower() == "contested"
-    ):
+    flag, status = (values.get(name, "").lower() for name in ("contested", "status"))
+    if flag in ("true", "yes") or status == "contested":
         tags.add("contested")
     entry.tags = frozenset(tags)
     return entry
@@ -102,3 +101,27 @@ def set_fact_field(raw: str, name: str, value: str) -> str:
 def fact_text(fields: Mapping[str, str]) -> str:
     """Each value stays on its line, so that no text can pose as another field."""
     return "- " + "\n  ".join(f"{name}: {' '.join(value.split())}" for name, value in fields.items() if value)
+
+
+def as_text(text: str) -> str:
+    """Someone's words on one line, where they can pose as no heading, comment, box, import or other entry."""
+    return without_imports(as_value(text))
+
+
+def as_value(text: str) -> str:
+    """Like `as_text`, for a field whose value is compared, such as the owner `@ana.lee`."""
+    line = one_line(text).replace("<!--", "&lt;!--").replace("-->", "--&gt;")
+    return re.sub(r"\[([ xX])\](?!\()", r"\\[\1\\]", line) if re.match(r"[-*+ ]*+\[", line) else line
+
+
+def reworded(entry: Entry, text: str) -> str:
+    """Its raw text with another statement, and all else as it was."""
+    if entry.kind == "fact" and entry.takes_evidence:
+        return set_fact_field(entry.raw, "fact", as_text(text))
+    if entry.text in entry.raw:
+        before, _, after = entry.raw.rpartition(entry.text)
+        return before + as_text(text) + after
+    when = entry.dated.text if entry.dated else ""
+    return note_text(when, entry.confidence or "observed", as_text(text), entry.evidence).replace(
+        "-  [", "- [", 1
+    )

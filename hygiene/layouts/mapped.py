@@ -4,24 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hygiene.config.budget import Budget
-from hygiene.config.policy import Mapping, Policy
+from hygiene.config.policy import MappedFile, Policy
 from hygiene.errors import InputError
 from hygiene.layouts.base import Inputs, Layout, Memory
-from hygiene.layouts.ledger.model import Ledger
+from hygiene.layouts.ledger.layout import Ledger
 from hygiene.layouts.native.finder import Finder
 from hygiene.layouts.native.reader import entries_of
 from hygiene.layouts.sizes import Size, body_of, size_in_bytes
-from hygiene.layouts.tiered import blocks_between, spot_after
+from hygiene.layouts.tiered import spot_after
+from hygiene.markdown.dates import DateReader
+from hygiene.markdown.document import Document
+from hygiene.markdown.words import estimate_tokens
 from hygiene.model.edits import Spot
 from hygiene.model.entries import Section, Tier
-from hygiene.text.dates import DateReader
-from hygiene.text.document import Document
-from hygiene.text.words import estimate_tokens
 
 NAME = "mapped"
 
 
-def _section(document: Document, mapping: Mapping) -> Section | None:
+def _section(document: Document, mapping: MappedFile) -> Section | None:
     start, end, level = 0, len(document.lines), 0
     if mapping.section:
         headings = [block.headings[-1] for block in document.blocks if block.kind == "heading"]
@@ -48,7 +48,7 @@ class Mapped(Layout):
 
     def home_for(self, path: str, tier: Tier, text: str) -> Spot | None:
         section = next((s for s in self.sections if s.document.path == path and s.tier == tier), None)
-        blocks = blocks_between(section.document, section.start, section.end) if section else []
+        blocks = section.document.blocks_between(section.start, section.end) if section else []
         return spot_after(section.document, blocks[-1:]) if section and blocks else None
 
 
@@ -65,16 +65,15 @@ def read(inputs: Inputs, memory: Memory) -> None:
                 continue
             same_file = (s for s in memory.sections if s.document is document)
             in_ledger = (ledger := memory.find(Ledger)) and document is ledger.continuity
-            if in_ledger or any(
-                other.start < section.end and section.start < other.end for other in same_file
-            ):
+            overlaps = any(other.start < section.end and section.start < other.end for other in same_file)
+            if in_ledger or overlaps:
                 raise InputError(
                     f"{locations.policy}: `include` maps a part of {document.path} that has a tier already."
                 )
             memory.admit(document)
             dates = DateReader.for_lines(document.bare, policy.zone)
             named = dates.within(document.path.rpartition("/")[2].replace("_", " "))
-            blocks = blocks_between(document, section.start, section.end)
+            blocks = document.blocks_between(section.start, section.end)
             for entry in entries_of(document, blocks, NAME, mapping.tier, dates):
                 entry.ttl, entry.inherited_date = entry.ttl or mapping.ttl, entry.inherited_date or named
                 # Prose and code around the bullets explain the file, and do not age.
@@ -86,9 +85,7 @@ def read(inputs: Inputs, memory: Memory) -> None:
             mapped.sections.append(section)
             memory.by_name[NAME] = mapped
         if len(memory.sections) == known:
-            what = (
-                f'heading "{mapping.section}" in {mapping.path}'
-                if mapping.section
-                else f"file {mapping.path}"
-            )
+            what = f"file {mapping.path}"
+            if mapping.section:
+                what = f'heading "{mapping.section}" in {mapping.path}'
             memory.notices.append(f"{locations.policy}: `include` finds no {what}.")

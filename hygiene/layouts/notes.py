@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hygiene.markdown.blocks import BULLET, Block, Heading, indent_of
+from hygiene.markdown.dates import Dated, DateReader, parse_duration
+from hygiene.markdown.document import Document
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.spans import with_spans_filled, without_code
 from hygiene.model.entries import Entry, Tier
-from hygiene.text.dates import Dated, DateReader, parse_duration
-from hygiene.text.document import Document
-from hygiene.text.markdown import BULLET, CODE_SPAN, Block, Heading, indent_of, without_code
-from hygiene.text.patterns import regex
 
 CONFIDENCES = ("observed", "decided", "hypothesis")
 
@@ -46,7 +47,7 @@ def _trailers(text: str) -> list[_Trailer]:
     if ":" not in text:
         return []
     # Same length, so that positions hold; a trailer quoted as code is only text.
-    shadow = CODE_SPAN.sub(lambda span: "x" * len(span[0]), text[: _lead_end(text)])
+    shadow = with_spans_filled(text[: _lead_end(text)])
     found = []
     for match in _TRAILER.finditer(shadow):
         group = 2 if match[1] else 4
@@ -86,11 +87,8 @@ def _read_prefix(entry: Entry, body: str, dates: DateReader) -> str:
         if entry.ticked is None and (box := _CHECKBOX.match(body, position)):
             entry.ticked, position = box[1] != " ", box.end()
             continue
-        if (
-            dated
-            and opened
-            and not re.match(r"[\w/'’]|[-.]\w", body[opened.end() + len(dated.text) :][:2], re.A)
-        ):
+        after = body[opened.end() + len(dated.text) :][:2] if dated and opened else ""
+        if dated and opened and not re.match(r"[\w/'’]|[-.]\w", after, re.A):
             entry.dated, position = dated, opened.end() + len(dated.text)
         elif not entry.confidence and (tag := _CONFIDENCE.match(body, position)):
             entry.confidence, position = tag[1].lower(), tag.end()

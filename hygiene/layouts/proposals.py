@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from hygiene.layouts.tiered import blocks_between, sections_of
-from hygiene.text.dates import DateReader
-from hygiene.text.document import Document
-from hygiene.text.markdown import PLACEHOLDER, Block, unformatted
-from hygiene.text.patterns import regex
+from hygiene.layouts.tiered import sections_of
+from hygiene.markdown.blocks import PLACEHOLDER, Block, unformatted
+from hygiene.markdown.dates import DateReader
+from hygiene.markdown.document import Document
+from hygiene.markdown.patterns import regex
 
 _TITLE = "Hygiene proposals"
 _NOTHING = "_None yet._"
@@ -38,13 +38,13 @@ def _body(document: Document) -> range | None:
     found = next(((heading, end) for kind, heading, end in sections_of(document) if kind == "hygiene"), None)
     if not found:
         return None
-    return range(blocks_between(document, found[0].line, found[1])[0].end, found[1])
+    return range(document.blocks_between(found[0].line, found[1])[0].end, found[1])
 
 
 def _marked(document: Document) -> Iterator[tuple[range, re.Match[str]]]:
     """The lines of each item of ours, and its marker in the text of its block."""
     body = _body(document)
-    for block in blocks_between(document, body.start, body.stop) if body else ():
+    for block in document.blocks_between(body.start, body.stop) if body else ():
         text, free = document.span(block.start, block.end), block.start
         for marker in _MARKER.finditer(text):
             first, last = (block.start + text.count("\n", 0, end) for end in marker.span())
@@ -55,16 +55,13 @@ def _marked(document: Document) -> Iterator[tuple[range, re.Match[str]]]:
 
 
 def boxes(document: Document) -> list[Box]:
-    return [
-        Box(marker[1], lines.start, bool(_TICKED.match(document.bare[lines.start])), bool(marker[2]))
-        for lines, marker in _marked(document)
-        if marker[1].startswith("p-")
-    ]
+    found = ((lines.start, marker) for lines, marker in _marked(document) if marker[1].startswith("p-"))
+    return [Box(m[1], line, bool(_TICKED.match(document.bare[line])), bool(m[2])) for line, m in found]
 
 
 def stray_notes(document: Document) -> list[Block]:
     body, ours = _body(document), {lines.start for lines, _ in _marked(document)}
-    blocks = blocks_between(document, body.start, body.stop) if body else []
+    blocks = document.blocks_between(body.start, body.stop) if body else []
     return [block for block in blocks if block.kind == "item" and block.start not in ours]
 
 
@@ -108,11 +105,9 @@ def with_proposals(document: Document, proposals: Sequence[str]) -> Document:
             return document
         place, kept = 1, [document.eol, *kept] if kept and not kept[0].strip() else [document.eol] * 2 + kept
     text = "\n".join(proposals) or ("" if any(line.strip() for line in kept) else _NOTHING)
-    kept[place:place] = (
-        document.terminated(text.encode(document.encoding, "xmlcharrefreplace").decode(document.encoding))
-        if text
-        else []
-    )
+    if text:
+        text = text.encode(document.encoding, "xmlcharrefreplace").decode(document.encoding)
+        kept[place:place] = document.terminated(text)
     lines = [*document.lines[: body.start], *kept, *document.lines[body.stop :]]
     # What a formatter has made of the same lines is left alone.
     unchanged = unformatted("".join(kept)) == unformatted(document.span(body.start, body.stop))

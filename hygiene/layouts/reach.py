@@ -17,7 +17,7 @@ class Reach(NamedTuple):
     file: str = ""
 
     def covers(self, other: "Reach") -> bool:
-        """Whether the agent has this one whenever it gets the other."""
+        """True if the agent has this one whenever it gets the other."""
         if self.agent != other.agent or (self.private and not other.private):
             return False
         if self.when == "on demand":

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hygiene.markdown.blocks import PLACEHOLDER
 from hygiene.model.entries import Entry, Section
-from hygiene.text.markdown import PLACEHOLDER
 
 NO_CAP = 2**62
 

@@ -1,7 +1,6 @@
 """The tiered layout: `MEMORY-STATE.md`, with Scratch, Episodic and Durable sections."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -9,19 +8,19 @@ from functools import cache
 
 from hygiene.config.budget import Budget
 from hygiene.config.policy import Policy
+from hygiene.files.locations import STATE_FILE
 from hygiene.layouts.base import Inputs, Layout, Memory
 from hygiene.layouts.facts import fact_text, is_fact, read_fact
 from hygiene.layouts.notes import note_text, place_entry, read_note
 from hygiene.layouts.sizes import Size, body_of, size_in_bytes
+from hygiene.markdown.blocks import PLACEHOLDER, Block, Heading, indent_of, is_label
+from hygiene.markdown.cues import cue
+from hygiene.markdown.dates import DateReader
+from hygiene.markdown.document import Document
+from hygiene.markdown.secrets import mask
+from hygiene.markdown.words import estimate_tokens
 from hygiene.model.edits import Insert, Spot
 from hygiene.model.entries import Entry, Section, Tier
-from hygiene.repo.locations import STATE_FILE
-from hygiene.text.dates import DateReader
-from hygiene.text.document import Document
-from hygiene.text.markdown import PLACEHOLDER, Block, Heading, indent_of, is_label
-from hygiene.text.patterns import regex
-from hygiene.text.secrets import mask
-from hygiene.text.words import estimate_tokens
 
 NAME = "tiered"
 TITLES: dict[Tier, str] = {
@@ -34,20 +33,18 @@ _KINDS = {"scratchpad": "scratch", "noise": "noise", "open": "open", "hygiene": 
     name: name for name in _TIERS
 }
 _USUAL_WORDS = {"session", "recent", "facts", "memory", "notes", "ignore", "questions", "proposals"}
-_OF_THE_MOMENT = regex(
-    r"(?i)\b(?:sprint|iteration|week|(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|stand-?up|meeting|sync|retro|work|working|wip"
-    r"|in progress|current|notes|decisions|decided|log|branch|debugging|investigation|ticket)\b|^session\b|#\d|\b[A-Z]{2,}-\d"
-)
+
+
+class TieredEntry(Entry):
+    __slots__ = ()
+    is_whole = takes_evidence = can_be_promoted = True
 
 
 def subject_of(note: Entry) -> tuple[str, ...]:
     """The sub-headings that say what it is about, less those that say when or at what task it was written."""
     # A title that had a date is in `topic` without it.
-    return tuple(
-        title
-        for title in note.topic
-        if (title in note.headings or not note.inherited_date) and not _OF_THE_MOMENT.search(title)
-    )
+    undated = (title for title in note.topic if title in note.headings or not note.inherited_date)
+    return tuple(title for title in undated if not cue("of-the-moment").search(title))
 
 
 def _words(title: str) -> list[str]:
@@ -92,11 +89,6 @@ def is_tiered(document: Document) -> bool:
     return any(kind in _TIERS for kind, _, _ in sections_of(document))
 
 
-def blocks_between(document: Document, start: int, end: int) -> list[Block]:
-    first, last = (bisect_left(document.blocks, n, key=lambda block: block.start) for n in (start, end))
-    return document.blocks[first:last]
-
-
 def _labels(document: Document, blocks: Sequence[Block], dates: DateReader) -> dict[int, str]:
     """By an item's line. `**Service A**` and `Service B:` part two lists as headings would; a lone one only introduces."""
     lists: dict[tuple[Heading, ...], dict[int, str]] = {}
@@ -123,14 +115,14 @@ def read(inputs: Inputs, memory: Memory) -> None:
         if not (tier := _TIERS.get(kind)):
             continue
         memory.sections.append(Section(document, tier, heading.line, end, heading.level))
-        blocks = blocks_between(document, heading.line, end)
+        blocks = document.blocks_between(heading.line, end)
         labels = _labels(document, blocks, dates)
         for block in blocks:
             if block.kind != "item":
                 continue
             below = [h for h in block.headings if h.line > heading.line]
-            entry = place_entry(document, block, NAME, tier, below, dates)
-            entry.ages = entry.has_fields = True
+            entry = place_entry(document, block, NAME, tier, below, dates).as_a(TieredEntry)
+            entry.ages = True
             entry.topic += (labels[block.start],) if block.start in labels else ()
             if tier == "durable" and is_fact(entry.raw):
                 memory.entries.append(read_fact(entry, dates))
@@ -172,10 +164,9 @@ class Tiered(Layout):
         lead = tuple(f"{'#' * min(6, level + n)} {mask(title)}\n" for n, title in enumerate(under, 1))
         if not section:
             heading = f"{'#' * level} {TITLES[tier]}\n"
-            return Spot(
-                document.path, ours[-1].start, (heading, *(["\n".join(lead)] if lead else [])), "", ""
-            )
-        blocks = blocks_between(document, section.start, section.end)
+            headings = (heading, "\n".join(lead)) if lead else (heading,)
+            return Spot(document.path, ours[-1].start, headings, "", "")
+        blocks = document.blocks_between(section.start, section.end)
         wanted = (list(under), list(map(mask, under)))
         there = [b for b in blocks if [h.title for h in b.headings if h.line > section.start] in wanted]
         if there:
@@ -211,7 +202,7 @@ class Tiered(Layout):
         return self.end_of_tier(tier) if path == self.notes_file and tier in TITLES else None
 
     def pending(self, note: Entry) -> Entry:
-        return replace(note, ages=True, has_fields=True)
+        return replace(note, ages=True).as_a(TieredEntry)
 
     def addition(self, note: Entry, today: date, replacing: Entry | None) -> Insert:
         if note.tier != "durable":
@@ -228,9 +219,5 @@ class Tiered(Layout):
             "as_of": str(today),
             "supersedes": replacing.own_id if replacing and replacing.own_id != note.own_id else "",
         }
-        return Insert(
-            fact_text(fields),
-            self.end_of_tier(
-                "durable", replacing.topic if replacing and replacing.tier == "durable" else subject_of(note)
-            ),
-        )
+        under = replacing.topic if replacing and replacing.tier == "durable" else subject_of(note)
+        return Insert(fact_text(fields), self.end_of_tier("durable", under))

@@ -6,28 +6,23 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from types import MappingProxyType
-from typing import Literal
+from typing import ClassVar, Literal
 
-from hygiene.text.dates import Dated
-from hygiene.text.document import Document
-from hygiene.text.markdown import unformatted
-from hygiene.text.patterns import regex
-from hygiene.text.words import digest, excerpt
+from hygiene.markdown.blocks import unformatted
+from hygiene.markdown.cues import cue
+from hygiene.markdown.dates import Dated
+from hygiene.markdown.document import Document
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import digest, excerpt
 
 Tier = Literal["scratch", "episodic", "durable", "ledger", "other"]
 """`ledger` holds the facts that decay by use; `other` is kept whatever its age and is no rule."""
-Kind = Literal["note", "fact", "thread", "link", "file", "lines", "pending"]
+Kind = Literal["note", "fact", "thread", "link", "file", "heading", "lines", "pending"]
 """`lines` is text that an edit needs and that is no entry; `pending` is not in any file yet."""
 
 _OPEN_TASK = regex(r"\n[ \t]++(?:[-*+]|\d{1,9}[.)]) \[ \]")
 _LEADING_WORD = regex(
     r"[*_]{0,2}(\w{2,20})(?: ?\([^()]{1,30}\))?[*_]{0,2}(?: ?[:：]| [-–—] )|(TODO|FIXME|SECURITY)\b"
-)
-_MEANT_TO_LAST = regex(
-    r"(?i)[*_]{0,2}(?:(?:(?:we|team|we['’]ve|we have|it was) )?(?:decided|agreed|settled)"
-    r"(?:[*_]{0,2}[:,]| (?:with|that|to|on|against|not|in|at)\b)"
-    r"|(?:decision|lessons?(?: learn(?:ed|t))?|gotcha)[*_]{0,2}(?: ?[:(]| [-–—] )"
-    r"|from now on\b|going forward\b|we['’]re going with\b|(?:we )?chose .{1,60}? (?:over|instead of)\b)"
 )
 _NO_FIELDS: Mapping[str, str] = MappingProxyType({})
 
@@ -61,20 +56,58 @@ class Entry:
     private: bool = False
     ages: bool = False
     """Its tier and the policy say how long it lives."""
-    has_fields: bool = False
-    """Its evidence, owner and dates can be set."""
-    has_footer: bool = False
-    """Its state is kept in a footer, by a review of its own."""
     fills_file: bool = False
     """Its file exists for it alone, and goes when it does."""
     generated: bool = False
     """Another tool writes it, so it is neither edited nor compared."""
-    stands_alone: bool = False
-    """It is checked and repaired, but never folded into another."""
     fingerprint: str = ""
     """Of its text alone, less the fields that we compute, so it survives a move."""
     key: str = ""
     id: str = ""
+
+    # What an entry can do depends on its layout, which says so in a subclass.
+    is_whole: ClassVar[bool] = False
+    """It is a unit of its format, so it keeps its lines together and its heading says nothing."""
+    takes_evidence: ClassVar[bool] = False
+    """Its evidence, owner and dates can be set."""
+    can_be_promoted: ClassVar[bool] = False
+    """Its file has tiers that it can move to."""
+    is_named_in_logs: ClassVar[bool] = False
+    """Session logs use its id, so it lives by use and not by date."""
+    can_be_folded: ClassVar[bool] = True
+
+    def as_a(self, kind: type[Entry]) -> Entry:
+        return kind(**{name: getattr(self, name) for name in Entry.__slots__})
+
+    @property
+    def body(self) -> str:
+        """Its lines, less those in which its layout keeps its state."""
+        return self.raw
+
+    def with_body(self, body: str) -> str:
+        return body
+
+    def marks_of_supersession(self, successor: str) -> Mapping[str, str]:
+        """Returns the fields to set before it is archived in favour of another."""
+        return {}
+
+    @property
+    def is_superseded(self) -> bool:
+        return False
+
+    @property
+    def is_fact(self) -> bool:
+        """True for a durable fact with an owner, evidence and a date of review."""
+        return self.takes_evidence and self.tier == "durable"
+
+    @property
+    def date(self) -> Dated | None:
+        """Its own date, or else that of its heading or file."""
+        return self.dated or self.inherited_date
+
+    @property
+    def is_short_lived(self) -> bool:
+        return self.tier in ("scratch", "episodic")
 
     @classmethod
     def lines_of(cls, document: Document, start: int, end: int, layout: str = "") -> Entry:
@@ -92,7 +125,7 @@ class Entry:
     @property
     def ages_out(self) -> bool:
         """True for a note that leaves the memory in time, whatever else happens."""
-        return self.tier in ("scratch", "episodic") and not self.kept
+        return self.is_short_lived and not self.kept
 
     @property
     def active(self) -> bool:
@@ -107,13 +140,13 @@ class Entry:
     @property
     def is_meant_to_last(self) -> bool:
         """A decision or a lesson, by its tag or by its first words."""
-        by_words = self.ages and self.confidence != "hypothesis" and _MEANT_TO_LAST.match(self.text)
+        by_words = self.ages and self.confidence != "hypothesis" and cue("meant-to-last").match(self.text)
         return self.confidence == "decided" or bool(by_words)
 
     @property
     def kept(self) -> bool:
         """Age is no reason to take it."""
-        if self.tier in ("scratch", "episodic") and _OPEN_TASK.search(self.raw):
+        if self.is_short_lived and _OPEN_TASK.search(self.raw):
             return True
         if self.ticked is None and self.leading_word in ("todo", "fixme"):
             return True

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
+from hygiene.markdown.words import digest, excerpt
 from hygiene.model.entries import Entry
-from hygiene.text.words import digest, excerpt
 
 RULES_VERSION = 2
 """Raised when a release finds more in the same memory, so that the fall of the score is not taken for damage."""
@@ -85,9 +85,8 @@ class Finding:
         written = [entry for entry in self.entries if entry.raw and entry.kind != "pending"]
         firsts = [Place(e.file, e.line, excerpt(e.text or e.raw, 100), e.private) for e in written]
         at_its_line = any((place.file, place.line) == (self.file, self.line) for place in firsts)
-        return (
-            firsts if at_its_line else [Place(self.file, self.line, "", any(e.private for e in self.entries))]
-        )
+        own = Place(self.file, self.line, "", any(entry.private for entry in self.entries))
+        return firsts if at_its_line else [own]
 
     @classmethod
     def on(cls, entries: Sequence[Entry], code: Code, message: str, subject: str = "") -> Self:

@@ -8,12 +8,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import Self
 
+from hygiene.markdown.words import digest
 from hygiene.model.edits import Edit
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Finding
 from hygiene.model.operations import Gate, Op
 from hygiene.model.records import Decision
-from hygiene.text.words import digest
 
 NO_ROOM = "room in Durable"
 NOTHING = "nothing (these lapse by themselves)"
@@ -41,8 +41,9 @@ class Answer:
 class Proposal:
     op: Op
     entries: Sequence[Entry]
-    reason: str
-    edits: Callable[[Answer], Sequence[Edit]]
+    reason: str = ""
+    changes: Sequence[Edit] | Callable[[Answer], Sequence[Edit]] = ()
+    """Its edits, or a function that makes them from what the approval supplies."""
     target: str = ""
     gate: Gate = "auto"
     """A rule may raise it; the gates then raise it to what the operation and the entries demand."""
@@ -63,6 +64,9 @@ class Proposal:
     phase: int = 2
     approval: Decision | None = None
     id: str = ""
+
+    def edits(self, answer: Answer) -> Sequence[Edit]:
+        return self.changes(answer) if callable(self.changes) else self.changes
 
     @cached_property
     def key(self) -> str:

@@ -12,9 +12,9 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
 from hygiene.errors import InputError
+from hygiene.markdown.document import known_encoding
 from hygiene.model.entries import Tier
 from hygiene.model.operations import Op
-from hygiene.text.encoding import known_encoding
 
 FORMAT = 1
 NAMELESS_VERIFIERS = ("verifier", "memory-verifier")

@@ -1,21 +1,18 @@
 """What a pass gives back. Its keys are public: add to them, and change none."""
 
-import json
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from hygiene.model.records import Remark
+from hygiene.model.serialization import JsonModel
 
 STARTUP_TOKENS = "startup_tokens:"
 
 
-class _Output(BaseModel):
-    model_config = ConfigDict(defer_build=True, populate_by_name=True)
-
-
-class BudgetLine(_Output):
+class BudgetLine(JsonModel):
     name: str
     before: int
     after: int
@@ -36,20 +33,20 @@ class BudgetLine(_Output):
         return 0 if self.limit is None else self.after / max(1, self.limit)
 
 
-class DeductionLine(_Output):
+class DeductionLine(JsonModel):
     cause: str
     area: str
     points: int
     remedy: str
 
 
-class ScoreLine(_Output):
+class ScoreLine(JsonModel):
     before: int
     after: int
     deductions: list[DeductionLine]
 
 
-class Coverage(_Output):
+class Coverage(JsonModel):
     """How much of the memory the audit has read, in statements."""
 
     statements: int
@@ -77,19 +74,19 @@ class Coverage(_Output):
         return f"{self.confirmed:,} of {self.statements:,} statements confirmed{more}, {self.unread:,} never read"
 
 
-class Refusal(_Output):
+class Refusal(JsonModel):
     id: str
     reason: str
 
 
-class PlaceLine(_Output):
+class PlaceLine(JsonModel):
     file: str
     line: int
     text: str
     private: bool = Field(default=False, exclude=True)
 
 
-class FindingLine(_Output):
+class FindingLine(JsonModel):
     id: str
     code: str
     severity: Literal["error", "warning"]
@@ -109,7 +106,7 @@ class FindingLine(_Output):
     """The table of sizes shows it."""
 
 
-class ProposalLine(_Output):
+class ProposalLine(JsonModel):
     id: str
     op: str
     gate: Literal["auto", "review", "human"]
@@ -128,10 +125,9 @@ class ProposalLine(_Output):
     for_a_verifier: bool = Field(default=False, exclude=True)
 
 
-class Result(_Output):
+class Result(JsonModel):
     """Every text in it has had its secrets masked."""
 
-    schema_version: int = Field(default=1, alias="schema")
     run: str
     mode: str
     """`light`, `full`, `none`, or the name of the command."""
@@ -180,11 +176,25 @@ class Result(_Output):
     def unanswered(self) -> list[FindingLine]:
         """The errors, and the warnings that neither a proposal nor the table of sizes shows."""
         answered = {entry for proposal in self.proposals for entry in proposal.entries}
+        shown = {f.id for f in self.findings if f.in_the_budget or not answered.isdisjoint(f.entries)}
         return [
-            f
-            for f in self.findings
-            if f.severity == "error" or (answered.isdisjoint(f.entries) and not f.in_the_budget)
+            finding for finding in self.findings if finding.severity == "error" or finding.id not in shown
         ]
 
-    def to_json(self) -> str:
-        return json.dumps(self.model_dump(mode="json", by_alias=True), indent=2)
+
+@dataclass(frozen=True)
+class Hit:
+    """Its keys are public."""
+
+    text: str
+    id: str
+    date: str | None
+    file: str
+    line: int
+    place: str
+    """The file and heading that it stands or stood under."""
+    private: bool
+    archived: bool = False
+    archived_on: str | None = None
+    why: str | None = None
+    restore: str | None = None

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from hygiene.insight.audit.packet import Packet
+from hygiene.markdown.words import plural
 from hygiene.model.result import Result
 from hygiene.output.terminal import waiting, with_root
-from hygiene.text.words import plural
+from hygiene.reader.packet import Packet
 
 
 def packet_lines(packet: Packet) -> Iterator[str]:
@@ -37,14 +37,10 @@ def render_packet(packet: Packet, root: str) -> str:
 
 
 def render_submission(result: Result, root: str) -> str:
-    lines = [
-        f"Accepted {plural(result.accepted or 0, 'verdict')}. {result.audit or ''}".rstrip()
-        + "." * bool(result.audit)
-    ]
-    lines += (
-        f"Refused {refusal.id}: {refusal.reason.removeprefix(refusal.id + ': ')}."
-        for refusal in result.refused
-    )
+    coverage = f" {result.audit}." if result.audit else ""
+    lines = [f"Accepted {plural(result.accepted or 0, 'verdict')}.{coverage}"]
+    for refusal in result.refused:
+        lines.append(f"Refused {refusal.id}: {refusal.reason.removeprefix(refusal.id + ': ')}.")
     if shown := list(waiting(result.proposals, None)):
         lines += [*shown, f"\nSomeone else decides these: {with_root('hygiene proposals --review', root)}"]
     return "\n".join([*lines, *result.notices])

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import zip_longest
 
-from hygiene.commands.status import Status
+from hygiene.markdown.words import estimate_tokens, excerpt, plural, tally
 from hygiene.model.findings import SCORE_DROP
 from hygiene.model.result import BudgetLine, FindingLine, ProposalLine, Result
-from hygiene.text.words import estimate_tokens, excerpt, plural, tally
+from hygiene.model.status import Status
 
 _MOST_TOKENS = {"light": 300, "full": 1500}
 _MOST_ERRORS_OF_A_KIND = 5

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import groupby, pairwise
 
-from hygiene.commands.report.model import Report, RunLine
-from hygiene.text.words import excerpt
+from hygiene.markdown.words import excerpt
+from hygiene.model.report import Report, RunLine
 
 _MOST_SERIES = 3
 _MOST_DOTS = 24
@@ -107,10 +107,8 @@ def _tips(places: Sequence[float], texts: Sequence[str]) -> list[Tip]:
     every = math.ceil(len(places) / _MOST_TIPS)
     chosen = range((len(places) - 1) % every, len(places), every)
     edges = [0, *((places[a] + places[b]) / 2 for a, b in pairwise(chosen)), 100]
-    return [
-        Tip(round(left, 2), round(right - left, 2), texts[n])
-        for n, (left, right) in zip(chosen, pairwise(edges), strict=True)
-    ]
+    columns = zip(chosen, pairwise(edges), strict=True)
+    return [Tip(round(left, 2), round(right - left, 2), texts[n]) for n, (left, right) in columns]
 
 
 def _when(sample: _Sample) -> str:
@@ -160,11 +158,8 @@ def size_chart(report: Report) -> Chart | None:
 
     def marks(name: str) -> list[Mark]:
         placed = zip(places, samples, strict=True)
-        return [
-            Mark(x, height(s.fullness(name)), f"{s.fullness(name):,.0f}%")
-            for x, s in placed
-            if name in s.sizes
-        ]
+        shares = ((x, sample.fullness(name)) for x, sample in placed if name in sample.sizes)
+        return [Mark(x, height(percent), f"{percent:,.0f}%") for x, percent in shares]
 
     def tip(sample: _Sample) -> str:
         sizes = ((name, *sample.sizes[name]) for name in names if name in sample.sizes)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from click import style
 
 from hygiene.bundled import bundled
-from hygiene.insight.checkpoint.model import Call, Checkpoint, Comparison, Fact
-from hygiene.text.dates import timestamp
-from hygiene.text.escape import escape_markdown
-from hygiene.text.words import plural, wrapped
+from hygiene.checkpoint.result import Call, Checkpoint, Comparison, Fact
+from hygiene.markdown.dates import timestamp
+from hygiene.markdown.escape import escape_markdown
+from hygiene.markdown.words import plural, wrapped
 
 _COLOURS = {"pass": "green", "partial": "yellow", "fail": "red"}
 _MOST_LINES = 4
@@ -23,9 +23,8 @@ def _wrapped(text: str, first: str = _INDENT) -> str:
 
 def _where(checkpoint: Checkpoint) -> str:
     short = (checkpoint.commit or "")[:7]
-    return (
-        f"commit {short}" if checkpoint.source == "commit" else "the work tree" + (short and f" on {short}")
-    )
+    work_tree = f"the work tree on {short}" if short else "the work tree"
+    return f"commit {short}" if checkpoint.source == "commit" else work_tree
 
 
 def _call_lines(name: str, call: Call) -> Iterator[str]:
@@ -61,10 +60,8 @@ def _since_lines(checkpoint: Checkpoint, since: Comparison) -> Iterator[str]:
 
 def checkpoint_text(checkpoint: Checkpoint) -> str:
     layouts = ", ".join(checkpoint.layouts) or "no memory"
-    lines = [
-        style(f"Checkpoint of {_where(checkpoint)}", bold=True)
-        + f", {timestamp(checkpoint.cutoff)} ({layouts})"
-    ]
+    title = style(f"Checkpoint of {_where(checkpoint)}", bold=True)
+    lines = [f"{title}, {timestamp(checkpoint.cutoff)} ({layouts})"]
     lines.append(f"Audit: {checkpoint.audit}.")
     lines += [style(notice, dim=True) for notice in checkpoint.notices]
     for name, call in checkpoint.calls.items():

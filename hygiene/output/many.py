@@ -1,6 +1,5 @@
 """Several projects: one table with the worst first, and one queue."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,9 +7,10 @@ from typing import Any
 from click import style
 from tabulate import tabulate
 
+from hygiene.markdown.words import excerpt, printable
 from hygiene.model.result import FindingLine
+from hygiene.model.serialization import to_json
 from hygiene.output.terminal import finding_lines, heading, with_root
-from hygiene.text.words import excerpt, printable
 
 _MOST_LISTED = 8
 
@@ -28,7 +28,7 @@ class Row:
     """The id, the operation and the reason of each open proposal."""
     to_decide: int | None = None
     note: str = ""
-    needs_a_word: bool = False
+    needs_attention: bool = False
     """`--quiet` prints it."""
 
 
@@ -40,7 +40,7 @@ def worst_first(rows: Sequence[Row]) -> list[Row]:
 
 def as_json(rows: Sequence[Row], exit_code: int, **more: object) -> str:
     projects = [{"path": row.path} | row.shown for row in rows]
-    return json.dumps({"schema": 1, "projects": projects, **more, "exit_code": exit_code}, indent=2)
+    return to_json({"projects": projects, **more, "exit_code": exit_code})
 
 
 def _table(rows: Sequence[Row]) -> str:

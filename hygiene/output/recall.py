@@ -1,21 +1,19 @@
 """The hits of `hygiene recall`."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from click import style
 
-from hygiene.commands.recall import Hit
+from hygiene.markdown.spans import sentences
+from hygiene.markdown.words import excerpt
+from hygiene.model.result import Hit
 from hygiene.output.terminal import with_root
-from hygiene.text.words import excerpt
 
 
 def _passage(text: str, query: str) -> str:
     """Of a long entry, its start and the sentence with most of the query."""
     words = query.casefold().split()
-    best = max(
-        re.split(r"(?<=[.!?。])\s", text), key=lambda part: sum(word in part.casefold() for word in words)
-    )
+    best = max(sentences(text), key=lambda part: sum(word in part.casefold() for word in words))
     return excerpt(text, 500) if best in text[:500] else f"{excerpt(text, 150)} {excerpt(best, 350)}"
 
 
@@ -28,7 +26,5 @@ def _lines(hit: Hit, query: str, root: str) -> Iterator[str]:
 
 
 def render_hits(hits: Sequence[Hit], query: str, root: str) -> str:
-    return (
-        "\n".join(line for hit in hits for line in _lines(hit, query, root))
-        or "Nothing in the memory or its archives has these words."
-    )
+    text = "\n".join(line for hit in hits for line in _lines(hit, query, root))
+    return text or "Nothing in the memory or its archives has these words."

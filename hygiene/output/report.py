@@ -6,17 +6,18 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from hygiene.commands.report.model import Report
-from hygiene.insight.critique.removals import share
+from hygiene.critique.removals import share
+from hygiene.markdown.escape import code_block, code_span, escape_for_a_page
+from hygiene.markdown.words import excerpt, plural, tally, wrapped
 from hygiene.model.operations import Op
+from hygiene.model.report import Report
 from hygiene.output.charts import score_chart, size_chart, sparkline
-from hygiene.output.formats import REPORT_FORMATS
 from hygiene.output.templates import templates
 from hygiene.output.terminal import PHASES, budget_table, with_root
-from hygiene.text.escape import code_block, code_span, escape_for_a_page
-from hygiene.text.words import excerpt, plural, tally, wrapped
 from hygiene.version import __version__
 
+REPORT_FORMATS = {"text": ("txt",), "md": ("md", "markdown"), "html": ("html", "htm")}
+"""Each format with its file endings. The first names its template in `reports/`."""
 _MOST_DIFF_LINES, _LONGEST_DIFF_LINE = 60, 400
 _DIFF_KINDS = {"+": "added", "-": "removed", "@": "place", " ": "same"}
 
@@ -35,9 +36,8 @@ def _our_words(form: str) -> Callable[[str], str]:
     def convert(text: str) -> str:
         parts = list(enumerate(text.split("`")))
         if form == "html":
-            return Markup().join(
-                Markup("<code>{}</code>").format(p) if n % 2 else escape(p) for n, p in parts
-            )
+            pieces = (Markup("<code>{}</code>").format(part) if n % 2 else escape(part) for n, part in parts)
+            return Markup().join(pieces)
         spaced = (code_span(p) if n % 2 else " ".join(map(_as_markdown, p.split(" "))) for n, p in parts)
         return _Markdown("".join(spaced)) if form == "md" else text
 
@@ -70,9 +70,8 @@ def _grouped(items: Iterable[Any], attribute: str) -> list[tuple[str, list[Any]]
 
 def render(report: Report, form: str, root: str = ".") -> str:
     """`root` goes into the commands. A page that may be passed on should name no folder of this machine."""
-    environment = templates(
-        "reports", autoescape=form == "html", finalize=_as_markdown if form == "md" else None
-    )
+    finalize = _as_markdown if form == "md" else None
+    environment = templates("reports", autoescape=form == "html", finalize=finalize)
     environment.filters |= {
         "code": lambda text: _Markdown(code_span(text)),
         "command": lambda command: with_root(command, root),

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from hygiene.markdown.words import digest
 from hygiene.model.findings import Code
 from hygiene.model.result import FindingLine, PlaceLine, Result
 from hygiene.output.annotations import shareable
 from hygiene.project import Project
 from hygiene.rules import all_codes
-from hygiene.text.words import digest
 from hygiene.version import __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -63,22 +63,13 @@ def _results(project: Project, finding: FindingLine, copies: Counter[str]) -> It
 
 
 def render(result: Result, project: Project) -> str:
-    findings, codes, copies = (
-        shareable(result.findings, project),
-        {str(code): code for code in all_codes()},
-        Counter[str](),
-    )
+    findings, copies = shareable(result.findings, project), Counter[str]()
+    codes = {str(code): code for code in all_codes()}
     rules = [_rule(codes[name]) for name in sorted({finding.code for finding in findings})]
     unchecked = [{"level": "warning", "message": _message(line)} for line in result.unchecked]
+    driver = {"name": "memory-hygiene", "semanticVersion": __version__, "version": __version__}
     run = {
-        "tool": {
-            "driver": {
-                "name": "memory-hygiene",
-                "semanticVersion": __version__,
-                "version": __version__,
-                "rules": rules,
-            }
-        },
+        "tool": {"driver": {**driver, "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": unchecked}],
         "columnKind": "unicodeCodePoints",
         "results": [each for finding in findings for each in _results(project, finding, copies)],

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from click import style
 
+from hygiene.markdown.words import excerpt, plural, printable, tally
 from hygiene.model.operations import Op
 from hygiene.output.terminal import PHASES, budget_table, coloured_diff, heading, waiting, with_root
-from hygiene.text.words import excerpt, plural, printable, tally
 
 if TYPE_CHECKING:
-    from hygiene.commands.status import Status, Waiting
     from hygiene.engine.detail import Detail
     from hygiene.model.result import ProposalLine
+    from hygiene.model.status import Status, Waiting
 
 _MOST_LISTED = 15
 
@@ -32,9 +32,8 @@ def _next(status: Status, mode: str, moment: datetime) -> str:
 
 def _waiting(status: Status) -> Iterator[str]:
     def title(proposal: Waiting) -> str:
-        return (
-            f"{'Approved, waiting' if proposal.status == 'approved' else 'Waiting'} for {proposal.waits_for}"
-        )
+        verb = "Approved, waiting" if proposal.status == "approved" else "Waiting"
+        return f"{verb} for {proposal.waits_for}"
 
     shown = sorted(sorted(status.proposals, key=lambda p: p.status)[:_MOST_LISTED], key=title)
     width = max((len(proposal.op) for proposal in shown), default=0)

@@ -8,10 +8,10 @@ from itertools import groupby
 from click import style
 from tabulate import tabulate
 
+from hygiene.markdown.dates import timestamp
+from hygiene.markdown.words import excerpt, listing, plural, printable, tally
 from hygiene.model.operations import Op
 from hygiene.model.result import BudgetLine, FindingLine, ProposalLine, Result
-from hygiene.text.dates import timestamp
-from hygiene.text.words import excerpt, listing, plural, printable, tally
 
 PHASES = {1: "report only", 2: "safe operations", 3: "verified changes"}
 _MOST_OF_A_KIND = 5
@@ -38,18 +38,10 @@ def budget_table(lines: Sequence[BudgetLine], *, with_before: bool) -> str:
     fullest = sorted(
         lines, key=lambda line: (not line.leads, -max(line.before, line.after) / (line.limit or 1))
     )[:14]
-    rows = [
-        [
-            printable(_short_paths(line.name)),
-            *([line.before] * with_before),
-            line.after,
-            line.limit,
-            _unit(line),
-            verdict(line),
-        ]
-        for line in lines
-        if line in fullest
-    ]
+    rows = []
+    for line in (line for line in lines if line in fullest):
+        sizes = [line.before, line.after] if with_before else [line.after]
+        rows.append([printable(_short_paths(line.name)), *sizes, line.limit, _unit(line), verdict(line)])
     headers = ["budget", *(["before", "after"] if with_before else ["now"]), "limit", "", ""]
     table = "\n".join(row.rstrip() for row in tabulate(rows, headers, "plain", intfmt=",").split("\n"))
     first, _, rest = table.partition("\n")
@@ -77,28 +69,22 @@ def _actions(title: str, proposals: Sequence[ProposalLine]) -> Iterator[str]:
     if proposals:
         yield heading(title)
         width = max(len(p.op) for p in proposals)
-        lines = (
-            (p.op, f"  {style(p.op.ljust(width), fg='green')}  {excerpt(_short_paths(p.reason), 110)}")
-            for p in proposals
-        )
+        reasons = ((p.op, excerpt(_short_paths(p.reason), 110)) for p in proposals)
+        lines = ((op, f"  {style(op.ljust(width), fg='green')}  {reason}") for op, reason in reasons)
         yield from _few_of_each(lines, 3)
 
 
 def waiting(proposals: Sequence[ProposalLine], most: int | None = _MOST_OF_A_KIND) -> Iterator[str]:
     def title(proposal: ProposalLine) -> str:
         approved = proposal.status == "approved"
-        return (
-            f"Approved, waiting for {proposal.waits_for}" if approved else f"Waiting for {proposal.waits_for}"
-        )
+        return f"{'Approved, waiting' if approved else 'Waiting'} for {proposal.waits_for}"
 
     to_decide = sorted((p for p in proposals if p.status != "applied" and p.gate != "auto"), key=title)
     width = max((len(p.op) for p in to_decide), default=0)
     for name, group in groupby(to_decide, title):
         yield heading(name)
-        lines = (
-            (p.op, f"  {style(p.id, fg='cyan')}  {p.op.ljust(width)}  {excerpt(_short_paths(p.reason), 120)}")
-            for p in group
-        )
+        reasons = ((p, excerpt(_short_paths(p.reason), 120)) for p in group)
+        lines = ((p.op, f"  {style(p.id, fg='cyan')}  {p.op.ljust(width)}  {why}") for p, why in reasons)
         yield from _few_of_each(lines, most)
 
 
@@ -122,15 +108,12 @@ def _findings(result: Result, everything: bool) -> Iterator[str]:
     shown = [
         f for f in result.findings if not f.mended and (everything or f.in_the_budget or f.id in unanswered)
     ]
-    for title, group in (
-        ("Findings", [f for f in shown if f.new]),
-        ("Known findings", [f for f in shown if not f.new]),
-    ):
+    for title, is_new in (("Findings", True), ("Known findings", False)):
+        group = [finding for finding in shown if finding.new == is_new]
         if group:
             yield heading(title)
-            yield from _few_of_each(
-                ((f.code, finding_lines(f)) for f in group), 10 if everything else _MOST_OF_A_KIND
-            )
+            most = 10 if everything else _MOST_OF_A_KIND
+            yield from _few_of_each(((f.code, finding_lines(f)) for f in group), most)
     if result.findings and not everything:
         yield style(f"\nFound in all: {tally(finding.code for finding in result.findings)}.", dim=True)
 
@@ -166,20 +149,16 @@ def _next_steps(result: Result, root: str, is_check: bool) -> Iterator[str]:
 def render_pass(result: Result, root: str, *, has_policy: bool, is_check: bool = False) -> str:
     if result.mode == "none":
         return "\n".join(result.notices) or "Nothing is due."
-    name = (
-        "Check"
-        if is_check
-        else f"{result.mode.capitalize()} pass, phase {result.phase} ({PHASES[result.phase]})"
-    )
+    name = "Check"
+    if not is_check:
+        name = f"{result.mode.capitalize()} pass, phase {result.phase} ({PHASES[result.phase]})"
     applied = [proposal for proposal in result.proposals if proposal.status == "applied"]
     lines = [style(f"{name}: {_score(result)}", bold=True) + f"  [{', '.join(result.layouts)}]"]
     lines += [f"Audit: {result.audit}."] if result.audit and result.audit.statements else []
     lines += [budget_table(result.budget, with_before=not is_check)] if result.budget else []
     lines += _actions("Done", applied)
-    lines += _actions(
-        "Automatic, once runs apply",
-        [p for p in result.proposals if p.gate == "auto" and p.status != "applied"],
-    )
+    held_back = [p for p in result.proposals if p.gate == "auto" and p.status != "applied"]
+    lines += _actions("Automatic, once runs apply", held_back)
     lines += waiting(result.proposals)
     lines += _findings(result, is_check)
     if not result.findings and not result.proposals:
@@ -212,4 +191,20 @@ def render_command(result: Result, root: str) -> str:
         )
     if result.snapshot and result.mode in ("approve", "reject"):
         lines.append(f"Undo: {with_root('hygiene undo ' + result.run, root)}")
+    return "\n".join(lines)
+
+
+def render_fix(result: Result, root: str) -> str:
+    lines = [*coloured_diff(result.diff or "")] or ["Nothing has a repair."]
+    if result.findings:
+        lines.append(heading("Left for a reader, since no one answer is right"))
+        lines += map(finding_lines, result.findings)
+    lines += ["", *result.notices] if result.notices else []
+    if result.snapshot:
+        changed = sum(line[:1] == "-" and line[:4] != "--- " for line in (result.diff or "").split("\n"))
+        lines.append(
+            f"\nMended {plural(changed, 'line')}. Undo: {with_root('hygiene undo ' + result.run, root)}"
+        )
+    elif result.diff and result.mode != "none":
+        lines.append(f"\nNothing was written. To apply this: {with_root('hygiene fix', root)}")
     return "\n".join(lines)

@@ -15,40 +15,42 @@ from hygiene.rules import (
     conflicts,
     duplicates,
     episodic,
-    ledger,
     native,
     requests,
     scratch,
     secrets,
-    stale,
     unreadable,
     upkeep,
     vanished,
     wording,
 )
 from hygiene.rules.context import Context, Output
+from hygiene.rules.ledger.review import review_steps, soundness
+from hygiene.rules.native.orphans import orphans
+from hygiene.rules.native.repeats import pasted_twice
+from hygiene.rules.stale.findings import stale_findings
 from hygiene.rules.tiered import evidence, facts, promotion
 
 RULES: list[Callable[[Context], Output]] = [
     unreadable.unreadable,
     unreadable.bad_dates,
     secrets.secrets,
-    ledger.soundness,
+    soundness,
     conflicts.conflicts,
     requests.requests,
     facts.durable_facts,
     audited.found_false,
     evidence.evidence,
     vanished.vanished_facts,
-    ledger.review_steps,
+    review_steps,
     scratch.expired_scratch,
-    native.pasted_sections,
+    pasted_twice,
     duplicates.duplicates,
     promotion.promotions,
     episodic.stale_episodic,
     native.native_files,
-    stale.stale_claims,
-    native.orphaned_topics,
+    stale_findings,
+    orphans,
     wording.dated_wording,
     budget.over_budget,
     upkeep.overdue,

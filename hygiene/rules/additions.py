@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hygiene.claims.fields import pieces_of
+from hygiene.layouts.facts import as_text, reworded
 from hygiene.layouts.notes import tags_in
-from hygiene.layouts.rewording import as_text, reworded
-from hygiene.model.edits import Archive, Edit, Insert, Replace, SetField
+from hygiene.layouts.tiered import Tiered
+from hygiene.markdown.words import digest
+from hygiene.model.edits import Archive, Edit, Insert, Replace, SetField, Spot
 from hygiene.model.entries import Entry, Tier
 from hygiene.model.proposals import Answer
 from hygiene.rules.context import Context
-from hygiene.text.words import digest
 
 _SMALL_WORDS = {"a", "an", "the", "is", "are", "was", "be", "as", "of", "to", "in", "on", "for", "we", "and"}
 _TIERS: dict[str, Tier] = {"scratch": "scratch", "episodic": "episodic", "durable": "durable"}
@@ -37,7 +38,7 @@ def pending_entry(context: Context, values: Mapping[str, str]) -> Entry:
 
 
 def missing_values(note: Entry) -> tuple[str, ...]:
-    becomes_a_fact = note.has_fields and (note.kind != "pending" or note.tier == "durable")
+    becomes_a_fact = note.can_be_promoted and (note.kind != "pending" or note.tier == "durable")
     return tuple(name for name in ("owner", "evidence") if becomes_a_fact and not getattr(note, name))
 
 
@@ -47,9 +48,8 @@ def new_id(context: Context, note: Entry, text: str) -> str:
     words = [word for word in re.findall(r"[a-z0-9]+", text.lower()) if word not in _SMALL_WORDS]
     stem = "-".join(word[:20] for word in words[:4]) if len(words) > 1 else f"fact-{note.fingerprint[:6]}"
     used = {entry.own_id for entry in (*context.memory.entries, *context.memory.archived)}
-    return next(
-        name for n in range(1, len(used) + 2) if (name := f"{stem}-{n}" if n > 1 else stem) not in used
-    )
+    names = (f"{stem}-{number}" if number > 1 else stem for number in range(1, len(used) + 2))
+    return next(name for name in names if name not in used)
 
 
 def addition(context: Context, note: Entry, answer: Answer, replacing: Entry | None = None) -> Insert:
@@ -65,7 +65,7 @@ def addition(context: Context, note: Entry, answer: Answer, replacing: Entry | N
 def more_evidence(old: Entry, evidence: str) -> list[Edit]:
     known = set(pieces_of(old.evidence))
     added = [piece for piece in pieces_of(evidence) if piece not in known]
-    if not added or not old.has_fields:
+    if not added or not old.takes_evidence:
         return []
     return [SetField(old, "evidence", ", ".join(filter(None, (old.evidence, *added))))]
 
@@ -79,7 +79,7 @@ def rewriting(
         text = text.replace(old.dated.text, note.fields["at"], 1)
     reason = f"{answer.by} ruled for its new text" if overruled else "updated"
     edits: list[Edit] = [Replace(old, text, Archive(reason))]
-    if not old.has_fields:
+    if not old.takes_evidence:
         return edits
     # What backed an overruled statement does not back the new one.
     edits += [SetField(old, "evidence", evidence)] if overruled and evidence else more_evidence(old, evidence)
@@ -87,3 +87,9 @@ def rewriting(
         edits.append(SetField(old, "as_of", str(context.project.today)))
         edits += [SetField(old, "owner", owner)] if (owner := answer.owner or note.owner) else []
     return edits
+
+
+def end_of_tier(context: Context, tier: Tier, under: tuple[str, ...] = ()) -> Spot:
+    tiers = context.memory.find(Tiered)
+    assert tiers, "only an entry of the tiers is moved to one"
+    return tiers.end_of_tier(tier, under)

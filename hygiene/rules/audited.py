@@ -2,13 +2,13 @@
 
 from hygiene.claims.rewriting import has_items_under_it, rewritten, text_fault
 from hygiene.claims.statements import Statement
-from hygiene.model.edits import Archive, Edit, Move, Replace
+from hygiene.markdown.words import digest, excerpt
+from hygiene.model.edits import Archive, Move, Replace
 from hygiene.model.findings import Code, Cost, Finding, Place
 from hygiene.model.operations import Op
-from hygiene.model.proposals import Answer, Proposal
+from hygiene.model.proposals import Proposal
 from hygiene.model.records import Audited
 from hygiene.rules.context import Context, Output
-from hygiene.text.words import digest, excerpt
 
 FOUND_FALSE = Code(
     "found-false", "A reader has found a statement wrong or obsolete, and its proof stands.",
@@ -18,14 +18,13 @@ FOUND_FALSE = Code(
 
 def correction(context: Context, statement: Statement, record: Audited) -> Proposal:
     text = record.text if record.verdict == "wrong" else ""
-    lines, new = rewritten(statement, text)
+    lines, new = rewritten(context.memory.documents[statement.entry.file], statement, text)
     found = f"{excerpt(record.by, 30)} found it {record.verdict}"
     reason = f'"{excerpt(statement.text.strip().removeprefix("- "))}": {found}'
-
-    def edits(_: Answer) -> list[Edit]:
-        return [Replace(lines, new, Archive(found)) if new else Move(lines, Archive(found))]
-
-    is_whole_fact = not new and lines is statement.entry and lines.tier == "durable"
+    edits = [Replace(lines, new, Archive(found)) if new else Move(lines, Archive(found))]
+    is_whole_fact = (
+        not new and lines is statement.entry and lines.kind != "heading" and lines.tier == "durable"
+    )
     needs_a_person = context.is_sensitive(statement.entry) or (
         not text and lines.tier in ("durable", "ledger")
     )
@@ -41,14 +40,14 @@ def edit_fault(context: Context, statement: Statement, record: Audited) -> str:
         return "its entry holds a suspected secret or a merge conflict, which a person must mend first"
     if record.verdict == "wrong":
         return text_fault(statement, record.text)
-    if has_items_under_it(statement) and not statement.entry.has_footer:
+    if has_items_under_it(statement) and not statement.entry.is_whole:
         return "it has items under it. Call it `wrong` and reword it, and judge each of them"
     return ""
 
 
 def found_false(context: Context) -> Output:
-    for statement, standing, record, _ in context.reading.all if context.is_audited else ():
-        if standing != "false" or not record or edit_fault(context, statement, record):
+    for statement, state, record, _ in context.audit.all if context.is_audited else ():
+        if state not in ("wrong", "obsolete") or not record or edit_fault(context, statement, record):
             continue
         proposal, entry = correction(context, statement, record), statement.entry
         message = f"{proposal.reason}, as {excerpt(proposal.evidence[0], 160)}"

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from hygiene.layouts.sizes import Size
-from hygiene.model.edits import Archive, Edit, Insert, Move, Replace
+from hygiene.markdown.words import listing, plural
+from hygiene.model.edits import Archive, Insert, Move, Replace
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op, Trait
-from hygiene.model.proposals import Answer, Blocked, Proposal
+from hygiene.model.proposals import Blocked, Proposal
 from hygiene.rules.context import Context, Output
 from hygiene.rules.episodic import compaction, digests_for
 from hygiene.rules.tiered.digests import is_digest
-from hygiene.text.words import listing, plural
 
 OVER_BUDGET = Code(
     "over-budget",
@@ -37,17 +37,10 @@ def _least_valuable_first(context: Context) -> list[Entry]:
         chosen = was_listed(Op.EVICT, entry) or was_listed(Op.COMPACT, entry)
         worth = (entry.is_meant_to_last, bool(entry.also_seen), bool(entry.evidence or entry.ttl))
         age = context.written_at(entry) or now
-        return (
-            not chosen,
-            context.is_sensitive(entry),
-            is_digest(entry),
-            worth,
-            entry.confidence != "hypothesis",
-            age,
-            -len(entry.raw),
-        )
+        spared = (not chosen, context.is_sensitive(entry), is_digest(entry))
+        return *spared, worth, entry.confidence != "hypothesis", age, -len(entry.raw)
 
-    notes = (entry for entry in context.memory.entries if entry.tier in ("scratch", "episodic"))
+    notes = (entry for entry in context.memory.entries if entry.is_short_lived)
     return sorted((e for e in notes if not (e.kept or e in taken) and context.may_compare(e)), key=value)
 
 
@@ -71,9 +64,7 @@ def _fewest(candidates: list[Entry], excess: list[tuple[Size, float]]) -> list[E
 
 
 def _evict(notes: list[Entry], caps: str) -> Proposal:
-    def edits(_: Answer) -> list[Edit]:
-        return [Move(note, Archive(f"over {caps}")) for note in notes]
-
+    edits = [Move(note, Archive(f"over {caps}")) for note in notes]
     return Proposal(
         Op.EVICT, notes, f"{plural(len(notes), 'note')} of least value, to get under {caps}", edits
     )

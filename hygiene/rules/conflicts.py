@@ -9,23 +9,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from hygiene.compare.judgment import Statement
 from hygiene.compare.same import same_key
-from hygiene.compare.statement import Statement
 from hygiene.errors import InputError
-from hygiene.layouts import tiered
-from hygiene.layouts.rewording import reworded
+from hygiene.layouts.facts import reworded
+from hygiene.layouts.native.layout import Native
 from hygiene.layouts.tiered import subject_of
+from hygiene.markdown.words import excerpt, listing
 from hygiene.model.edits import Archive, Edit, Replace
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
-from hygiene.rules import ledger, native
 from hygiene.rules.context import Context, Nomination, Output
-from hygiene.rules.duplicates import is_statement
-from hygiene.rules.folding import absorb, supersede
-from hygiene.rules.native.stance import is_forbidden, said
-from hygiene.text.words import excerpt, listing
+from hygiene.rules.duplicates import absorb, is_statement, supersede
+from hygiene.rules.ledger.usage import superseded_by_the_logs
+from hygiene.rules.native.common import is_forbidden, said
+from hygiene.rules.native.lookalikes import alike_by_design, are_whole_rules, lone_passages
 
 if TYPE_CHECKING:
     from hygiene.compare.clusters import Cluster
@@ -51,7 +51,7 @@ def is_comparable(context: Context, entry: Entry) -> bool:
 def statement_of(context: Context, entry: Entry) -> Statement:
     # A guess contradicts nothing, so hypotheses are compared with each other only.
     own_scope = "\n".join((entry.file, *entry.topic, *(["?"] if entry.confidence == "hypothesis" else [])))
-    dated = entry.dated or entry.inherited_date
+    dated = entry.date
     observed = dated.text if dated and entry.tier != "durable" and entry.confidence != "decided" else ""
     scope = context.memory.layout_of(entry).scope_of(entry) or own_scope
     return Statement(entry.key, said(entry), scope, observed, entry.own_id, "record" in entry.tags)
@@ -59,10 +59,10 @@ def statement_of(context: Context, entry: Entry) -> Statement:
 
 def oldest_first(context: Context) -> list[Entry]:
     def age(entry: Entry) -> float:
-        dated = entry.dated or entry.inherited_date
+        dated = entry.date
         return dated.start.timestamp() if dated and dated.start else 0
 
-    settled = ledger.superseded_by_the_logs(context)
+    settled = superseded_by_the_logs(context)
     return sorted(
         (e for e in context.memory.entries if is_comparable(context, e) and e not in settled), key=age
     )
@@ -90,14 +90,8 @@ def fullest(entries: Sequence[Entry], among: Sequence[Entry] = ()) -> Entry | No
     )
     texts = list(dict.fromkeys(entry.text for entry in ranked))
     ranked = [entry for entry in ranked if entry in (among or entries)]
-    whole = next(
-        (
-            text
-            for text in dict.fromkeys(entry.text for entry in ranked)
-            if all(keeps_literals(other, text) for other in texts)
-        ),
-        None,
-    )
+    wordings = dict.fromkeys(entry.text for entry in ranked)
+    whole = next((text for text in wordings if all(keeps_literals(other, text) for other in texts)), None)
     return next((entry for entry in ranked if entry.text == whole), None)
 
 
@@ -125,12 +119,9 @@ def _merge(context: Context, entries: Sequence[Entry], reason: str, finding: Fin
         wording = (
             [Replace(survivor, reworded(survivor, answer.text), Archive("reworded"))] if answer.text else []
         )
-        kept = absorb(survivor, others) if survivor.has_fields else []
-        return [
-            *wording,
-            *kept,
-            *(edit for other in others for edit in supersede(other, survivor, "merged into")),
-        ]
+        kept = absorb(survivor, others) if survivor.takes_evidence else []
+        folded = (edit for other in others for edit in supersede(other, survivor, "merged into"))
+        return [*wording, *kept, *folded]
 
     return Proposal(Op.MERGE, entries, reason, edits, needs=() if default else ("text",), settles=finding)
 
@@ -154,16 +145,13 @@ def _report(context: Context, cluster: Cluster, entries: list[Entry]) -> Output:
     reason = f"{first.label} and {second.label}{more} {verdict}"
     message = f"{listing([_where(entry, first) for entry in entries], 4)} {verdict}."
     yield (finding := Finding.on(entries, CONFLICT if conflict else SIMILAR, message))
-    if (
-        proposal := _resolve(entries, reason, finding)
-        if conflict
-        else _merge(context, entries, reason, finding)
-    ):
+    proposal = _resolve(entries, reason, finding) if conflict else _merge(context, entries, reason, finding)
+    if proposal:
         yield proposal
 
 
 def _read_together(context: Context, first: Entry, second: Entry) -> bool:
-    one_subject = first.file != second.file or first.has_footer or first.topic == second.topic
+    one_subject = first.file != second.file or first.is_named_in_logs or first.topic == second.topic
     # "Always do" and "Never do" are the two sides of one subject.
     one_subject = one_subject or (
         is_forbidden(first) != is_forbidden(second) and first.topic[:-1] == second.topic[:-1]
@@ -174,14 +162,15 @@ def _read_together(context: Context, first: Entry, second: Entry) -> bool:
 def _deserves_a_reader(context: Context, decision: Judgment, first: Entry, second: Entry) -> bool:
     if not _read_together(context, first, second):
         return False
-    if not decision.by_model and native.alike_by_design(context, decision.relation, first, second):
+    native = context.memory.find(Native)
+    if native and not decision.by_model and alike_by_design(native, decision.relation, first, second):
         context.doubts += [(first, second)] if decision.relation == "conflict" else []
         return False
     if decision.relation == "conflict":
         replaced = " ".join(entry.fields.get("supersedes", "") for entry in (first, second))
         return {first.own_id, second.own_id}.isdisjoint(replaced.replace(",", " ").split())
     if not (context.memory.stands_in_for(first, second) or context.memory.stands_in_for(second, first)):
-        return native.are_whole_rules(context, first, second)
+        return native is not None and are_whole_rules(native, first, second)
     # A note that repeats a fact will age out by itself.
     return first.tier == second.tier and first.confidence == second.confidence
 
@@ -220,9 +209,7 @@ def _is_fact_for(fact: Entry, note: Entry) -> bool:
 def _across_working_headings(by_key: dict[str, Entry], statements: Sequence[Statement]) -> list[Statement]:
     """The facts, and then the notes that a heading such as "Sprint 12" would keep from meeting them."""
     tiers = [
-        (s, e)
-        for s in statements
-        if (e := by_key[s.key]).layout == tiered.NAME and e.confidence != "hypothesis"
+        (s, e) for s in statements if (e := by_key[s.key]).can_be_promoted and e.confidence != "hypothesis"
     ]
     notes = [s for s, e in tiers if e.tier != "durable" and subject_of(e) != e.topic]
     facts = [s for s, e in tiers if e.tier == "durable"]
@@ -232,7 +219,8 @@ def _across_working_headings(by_key: dict[str, Entry], statements: Sequence[Stat
 def conflicts(context: Context) -> Output:
     options, by_key = context.options, {entry.key: entry for entry in oldest_first(context)}
     nominated = options.nominated | context.project.history.nominated
-    if not options.model and (alone := native.lone_passages(context)):
+    native = context.memory.find(Native)
+    if native and not options.model and (alone := lone_passages(native)):
         wanted = {key for pair in nominated for key in pair}
         by_key = {key: entry for key, entry in by_key.items() if entry not in alone or key in wanted}
     statements = [statement_of(context, entry) for entry in by_key.values()]
@@ -241,20 +229,18 @@ def conflicts(context: Context) -> Output:
         return
     from hygiene.compare.clusters import Cluster, clusters_of
     from hygiene.compare.evaluator import Evaluator
-    from hygiene.compare.relation import Relation, compare
+    from hygiene.compare.judgment import Relation
+    from hygiene.compare.relation import compare
 
     # The markers are wanted once.
     markers = options.markers and context.memory is context.project.memory
-    evaluator = Evaluator(options.model, markers=markers, cache=context.project.remembered(Evaluator, dict))
+    evaluator = Evaluator(options.model, markers=markers, cache=context.project.once(Evaluator, dict))
     reviewed = list(_worth_raising(context, evaluator.review(statements), by_key))
     for statement, decision in Evaluator(markers=False).review(across):
         note = by_key[statement.key]
         facts = tuple(key for key in decision.targets if _is_fact_for(by_key[key], note))
-        reviewed += (
-            [(statement, replace(decision, targets=facts))]
-            if facts and decision.relation == "conflict"
-            else []
-        )
+        if facts and decision.relation == "conflict":
+            reviewed.append((statement, replace(decision, targets=facts)))
     yield from (named := [Nomination(d.targets[0], statement.key) for statement, d in reviewed if d.by_model])
     clusters = clusters_of(reviewed)
     # What the model nominated stands for the commands that run without it.

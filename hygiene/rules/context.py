@@ -2,29 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
-from hygiene.history.decided import Decided
+from hygiene.claims.audit import AuditState
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
 from hygiene.layouts.sizes import Size
+from hygiene.markdown.patterns import regex
+from hygiene.memo import Memo
 from hygiene.model.entries import Entry
-from hygiene.model.findings import Code, Finding, Guard
+from hygiene.model.findings import Code, Finding, Guard, Place
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Proposal
 from hygiene.model.records import Audited
 from hygiene.project import Project
-from hygiene.repo.workspace import Workspace
-from hygiene.rules.silence import as_the_project_wants
-from hygiene.standing import Reading, reading_of
+from hygiene.records.decided import Decided
 
 if TYPE_CHECKING:
-    from hygiene.compare.model import Model
+    from hygiene.compare.llm import Model
 
-T = TypeVar("T")
+
+_COMMENT = regex(r"hygiene:ignore\b((?>(?:[ ,]+[a-z][a-z-]+)*))")
+_ALONE = regex(r"\s*+(?:<!--|#|//)\s*+hygiene:ignore\b")
+
+
+def is_off(project: Project, workspace: Workspace, code: Code, place: Place) -> bool:
+    """A comment counts for its own line, or for the next if it stands alone. It cannot silence an error."""
+    if project.policy.severity_of(code, place.file) == "off":
+        return True
+    document = workspace.planned.get(place.file) or workspace.originals.get(place.file)
+    if code.severity == "error" or not document or not document.has_ignores:
+        return False
+    above, own = ["", *document.bare, "", ""][min(place.line, len(document.bare)) - 1 :][:2]
+    comments = (_COMMENT.search(line) for line in (own, above if _ALONE.match(above) else ""))
+    return any(comment and (not comment[1] or code in re.split("[ ,]+", comment[1])) for comment in comments)
+
+
+def is_enabled(project: Project, workspace: Workspace, finding: Finding) -> bool:
+    """Gives it the policy's severity. False where it is off at all of its places."""
+    files = workspace.originals.keys() & {finding.file, *(entry.file for entry in finding.entries)}
+    if not project.policy.findings and not any(workspace.document(file).has_ignores for file in files):
+        return True
+    places = finding.places or [Place(finding.file, 0, "")]
+    places = [place for place in places if not is_off(project, workspace, finding.code, place)]
+    chosen = {
+        project.policy.severity_of(finding.code, place.file) or finding.code.severity for place in places
+    }
+    finding.severity = "error" if "error" in chosen else "warning"
+    return bool(places)
 
 
 class Nomination(NamedTuple):
@@ -43,7 +73,7 @@ class Options:
 
     model: Model | None = None
     markers: bool = False
-    """Whether the evaluator logs its first look."""
+    """True if the evaluator logs its first look."""
     nominated: frozenset[tuple[str, str]] = frozenset()
     """The pairs of entries that the model has put forward."""
     shown_groups: Mapping[tuple[str, str], str] = field(default_factory=dict)
@@ -53,7 +83,7 @@ class Options:
 
 
 @dataclass
-class Context:
+class Context(Memo):
     project: Project
     workspace: Workspace
     memory: Memory
@@ -66,19 +96,11 @@ class Context:
     doubts: list[tuple[Entry, Entry]] = field(default_factory=list)
     """Pairs that may disagree. They are no finding, and go to the audit."""
     _flagged: dict[Code | Guard, set[Entry]] = field(default_factory=dict)
-    _known: dict[Hashable, Any] = field(default_factory=dict, init=False)
-
-    def once(self, key: Hashable, make: Callable[[], T]) -> T:
-        """For costly work that several rules share."""
-        if key not in self._known:
-            self._known[key] = make()
-        made: T = self._known[key]
-        return made
 
     def shows(self, finding: Finding) -> bool:
         """Nobody has rejected it or turned it off."""
         rejected = self.decided.verdict(finding.key) == "reject"
-        return not rejected and as_the_project_wants(self.project, self.workspace, finding)
+        return not rejected and is_enabled(self.project, self.workspace, finding)
 
     def note(self, finding: Finding) -> None:
         """One that is only turned off still guards its entries, so that a secret is never copied."""
@@ -95,8 +117,8 @@ class Context:
         return self.memory.sizes(self.project.policy, self.project.budget)
 
     @cached_property
-    def reading(self) -> Reading:
-        return reading_of(self.project, self.memory, self.options.audited)
+    def audit(self) -> AuditState:
+        return self.project.audit_of(self.memory, self.options.audited)
 
     @property
     def is_audited(self) -> bool:
@@ -152,7 +174,7 @@ class Context:
     def written_at(self, entry: Entry) -> datetime | None:
         """The moment that it ages from. None where its date is in doubt, which expires nothing."""
         project = self.project
-        if dated := entry.dated or entry.inherited_date:
+        if dated := entry.date:
             since = None if dated.fault(project.now) else dated.ages_from
         else:
             since = self.committed_at(entry) or project.history.first_seen.get(entry.fingerprint, project.now)

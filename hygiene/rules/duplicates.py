@@ -1,16 +1,19 @@
 """The same statement, more than once, under the same heading."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
+from hygiene.claims.fields import pieces_of
 from hygiene.compare.same import statement_key
+from hygiene.layouts.notes import seen_trailer
+from hygiene.markdown.dates import Dated
+from hygiene.markdown.words import listing
+from hygiene.model.edits import Archive, Edit, Move, SetField
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op, Trait
 from hygiene.model.proposals import Proposal
 from hygiene.rules.context import Context, Output
-from hygiene.rules.folding import fold
-from hygiene.text.words import listing
 
 DUPLICATE = Code(
     "duplicate",
@@ -19,9 +22,47 @@ DUPLICATE = Code(
 )
 
 
+def sightings(entry: Entry) -> list[Dated]:
+    own = entry.date
+    return [dated for dated in (*entry.also_seen, own) if dated and dated.start]
+
+
+def supersede(loser: Entry, winner: Entry, reason: str) -> list[Edit]:
+    if loser.kind == "pending":
+        return []
+    marks = (SetField(loser, *field) for field in loser.marks_of_supersession(winner.id).items())
+    return [*marks, Move(loser, Archive(f"{reason} {winner.id}", winner.id))]
+
+
+def absorb(survivor: Entry, others: Sequence[Entry]) -> list[SetField]:
+    """The survivor keeps the others' dates and evidence in sight."""
+    if survivor.is_named_in_logs:
+        return []
+    edits: list[SetField] = []
+    everyone = [survivor, *others]
+    if survivor.kind == "note":
+        own = survivor.date
+        dates = {dated.start: dated for entry in everyone for dated in sightings(entry) if dated.start}
+        earlier = [dates[start] for start in sorted(dates) if not own or start != own.start]
+        if len(earlier) > len(survivor.also_seen):
+            edits.append(SetField(survivor, "also seen", seen_trailer(earlier, everyone)))
+    known = set(pieces_of(survivor.evidence))
+    added = dict.fromkeys(
+        piece for entry in others for piece in pieces_of(entry.evidence) if piece not in known
+    )
+    if added:
+        edits.append(SetField(survivor, "evidence", ", ".join(filter(None, (survivor.evidence, *added)))))
+    return edits
+
+
+def fold(survivor: Entry, others: Sequence[Entry], reason: str) -> list[Edit]:
+    archived = (edit for other in others for edit in supersede(other, survivor, reason))
+    return [*absorb(survivor, others), *archived]
+
+
 def is_statement(entry: Entry) -> bool:
-    """Whether it can be compared with others, and folded into one."""
-    if entry.stands_alone or entry.generated:
+    """True if it can be compared with others, and folded into one."""
+    if not entry.can_be_folded or entry.generated:
         return False
     return entry.kind in ("note", "fact") and entry.active and bool(entry.text) and "digest" not in entry.tags
 
@@ -47,7 +88,7 @@ def _dedupe(context: Context, copies: list[Entry], finding: Finding) -> Proposal
     proposal = Proposal(
         Op.DEDUPE, copies, reason, lambda _: fold(survivor, others, "the same as"), settles=finding
     )
-    proposal.gate = "review" if survivor.has_footer else "auto"
+    proposal.gate = "review" if survivor.is_named_in_logs else "auto"
     return proposal
 
 

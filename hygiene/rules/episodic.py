@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from hygiene.markdown.words import listing, plural
 from hygiene.model.edits import Archive, Edit, Move
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
@@ -11,7 +12,6 @@ from hygiene.model.proposals import NOTHING, Answer, Blocked, Proposal
 from hygiene.rules.context import Context, Output
 from hygiene.rules.tiered.digests import digest_edits, is_digest
 from hygiene.rules.unreadable import BAD_DATE
-from hygiene.text.words import listing, plural
 
 STALE_EPISODIC = Code(
     "stale-episodic",
@@ -24,7 +24,7 @@ DECISION_WAIT = timedelta(days=30)
 
 def digests_for(context: Context, notes: Sequence[Entry], words: str = "") -> list[Edit]:
     project = context.project
-    moments = ((context.written_at(note) or project.now, note) for note in notes if note.has_fields)
+    moments = ((context.written_at(note) or project.now, note) for note in notes if note.can_be_promoted)
     # A date ages from the end of its day, which is already the next one.
     days = [
         ((at - timedelta(seconds=1)).astimezone(project.policy.zone).date(), note) for at, note in moments
@@ -62,13 +62,12 @@ def stale_episodic(context: Context) -> Output:
             continue
         allowed = timedelta(days=project.budget.max_episodic_days) if entry.ttl is None else entry.ttl
         promotion = promotions.get(entry)
-        declined = context.decided.verdict(Proposal(Op.PROMOTE, [entry], "", lambda _: []).key) == "reject"
-        awaited = promotion or (entry.is_meant_to_last and entry.has_fields and not declined)
+        declined = context.decided.verdict(Proposal(Op.PROMOTE, [entry]).key) == "reject"
+        awaited = promotion or (entry.is_meant_to_last and entry.can_be_promoted and not declined)
         if awaited and not (isinstance(promotion, Blocked) and promotion.until == NOTHING):
             allowed = max(allowed, DECISION_WAIT)
-        if project.now - written > allowed and not (
-            promotion and context.decided.verdict(promotion.key) in ("approve", "nominate")
-        ):
+        is_on_its_way = promotion and context.decided.verdict(promotion.key) in ("approve", "nominate")
+        if project.now - written > allowed and not is_on_its_way:
             stale.append((entry, allowed))
     groups = context.groups(Op.COMPACT, (entry for entry, _ in stale))
     proposed = {entry for group in groups for entry in group}

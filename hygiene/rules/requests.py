@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hygiene.compare.same import same_key
 from hygiene.config.people import Person
+from hygiene.markdown.words import excerpt
 from hygiene.model.edits import Edit
 from hygiene.model.entries import Entry
 from hygiene.model.operations import Op, Trait
@@ -11,8 +12,7 @@ from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.additions import addition, missing_values, new_id, pending_entry, rewriting
 from hygiene.rules.conflicts import chosen
 from hygiene.rules.context import Context, Output
-from hygiene.rules.folding import supersede
-from hygiene.text.words import excerpt
+from hygiene.rules.duplicates import supersede
 
 
 def _add(context: Context, note: Entry, said: str) -> Proposal:
@@ -50,7 +50,8 @@ def _resolve(context: Context, note: Entry, old: Entry, said: str) -> Proposal:
 def _against(context: Context, note: Entry, old: Entry, said: str) -> Proposal:
     """Judged anew, since the entry may have changed while the request waited."""
     from hygiene.compare.guards import extends
-    from hygiene.compare.relation import Relation, relate
+    from hygiene.compare.judgment import Relation
+    from hygiene.compare.relation import relate
 
     if extends(old.text, note.text):
         return _update(context, note, old, said, complete=True)
@@ -76,8 +77,7 @@ def requests(context: Context) -> Output:
         said = f'{excerpt(request.by, 30)} wrote "{excerpt(note.text)}"'
         proposal = _against(context, note, old, said) if old else _add(context, note, said)
         proposal.maker, proposal.request = request.by, request.id
-        if proposal.op.has(Trait.MAKES_FACT) and not Person(request.by).speaks_for(
-            note.owner, context.project.policy
-        ):
+        is_by_its_owner = Person(request.by).speaks_for(note.owner, context.project.policy)
+        if proposal.op.has(Trait.MAKES_FACT) and not is_by_its_owner:
             proposal.for_owner = note.owner
         yield proposal

@@ -1,16 +1,14 @@
 """Scratch past its time to live."""
 
-from collections.abc import Callable
-
+from hygiene.markdown.dates import format_duration
 from hygiene.model.edits import Archive, Edit, Move
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
+from hygiene.rules.additions import end_of_tier
 from hygiene.rules.context import Context, Output
-from hygiene.rules.tiered.places import end_of_tier
 from hygiene.rules.unreadable import BAD_DATE
-from hygiene.text.dates import format_duration
 
 EXPIRED_SCRATCH = Code(
     "expired-scratch",
@@ -20,10 +18,6 @@ EXPIRED_SCRATCH = Code(
 )
 
 
-def to_archive(entry: Entry, reason: str) -> Callable[[Answer], list[Edit]]:
-    return lambda _: [Move(entry, Archive(reason))]
-
-
 def _carry(context: Context, entry: Entry, finding: Finding) -> Proposal:
     def edits(_: Answer) -> list[Edit]:
         # Its sub-heading goes along where that gives the note its subject or its date.
@@ -31,13 +25,8 @@ def _carry(context: Context, entry: Entry, finding: Finding) -> Proposal:
         under = [entry.inherited_date.text] if entry.inherited_date and dated_by_heading else []
         return [Move(entry, end_of_tier(context, "episodic", (*under, *entry.topic)))]
 
-    return Proposal(
-        Op.CARRY,
-        [entry],
-        f"{entry.label} is a decision or a lesson, so it outlives Scratch",
-        edits,
-        settles=finding,
-    )
+    reason = f"{entry.label} is a decision or a lesson, so it outlives Scratch"
+    return Proposal(Op.CARRY, [entry], reason, edits, settles=finding)
 
 
 def expired_scratch(context: Context) -> Output:
@@ -50,10 +39,12 @@ def expired_scratch(context: Context) -> Output:
             continue
         reason = f"older than its {format_duration(ttl)} in Scratch"
         yield (finding := Finding.on([entry], EXPIRED_SCRATCH, f"{entry.label} is {reason}."))
-        if entry.is_meant_to_last and entry.has_fields:
+        if entry.is_meant_to_last and entry.can_be_promoted:
             yield _carry(context, entry, finding)
         else:
             # With no Episodic to go to, a decision is not archived unasked.
-            proposal = Proposal(Op.EXPIRE, [entry], f"{entry.label} is {reason}", to_archive(entry, reason))
+            proposal = Proposal(
+                Op.EXPIRE, [entry], f"{entry.label} is {reason}", [Move(entry, Archive(reason))]
+            )
             proposal.gate, proposal.settles = "review" if entry.is_meant_to_last else "auto", finding
             yield proposal

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from hygiene.model.edits import Edit, Replace
+from hygiene.markdown.document import Document
+from hygiene.markdown.secrets import mask
+from hygiene.model.edits import Replace
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op
-from hygiene.model.proposals import Answer, Proposal
+from hygiene.model.proposals import Proposal
 from hygiene.rules.context import Context, Output
-from hygiene.text.document import Document
-from hygiene.text.secrets import mask
 
 SECRET = Code(
     "secret",
@@ -40,9 +40,7 @@ def _holders(document: Document, entries: Sequence[Entry]) -> Iterator[tuple[Ent
 
 
 def _redact(entry: Entry, reason: str, finding: Finding) -> Proposal:
-    def edits(_: Answer) -> list[Edit]:
-        return [Replace(entry, mask(entry.raw))]
-
+    edits = [Replace(entry, mask(entry.raw))]
     return Proposal(Op.REDACT, [entry], reason, edits, settles=finding)
 
 

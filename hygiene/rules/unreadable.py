@@ -1,11 +1,11 @@
 """What cannot be read with certainty: conflict markers, dates, caps, and notes in the wrong place."""
 
 from hygiene.layouts.proposals import stray_notes
+from hygiene.markdown.blocks import CONFLICT_LINE
+from hygiene.markdown.document import Document
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.rules.context import Context, Output
-from hygiene.text.document import Document
-from hygiene.text.markdown import CONFLICT_LINE
 
 BAD_DATE = Code(
     "bad-date",
@@ -56,9 +56,9 @@ def unreadable(context: Context) -> Output:
 def bad_dates(context: Context) -> Output:
     reported = set()
     for entry in context.memory.entries:
-        dated = entry.dated or entry.inherited_date
+        dated = entry.date
         # Elsewhere nothing ages, and a date to come is usually a deadline.
-        if not (entry.tier in ("scratch", "episodic") or entry.has_fields) or not entry.active:
+        if not (entry.is_short_lived or entry.is_fact) or not entry.active:
             continue
         if dated and (fault := dated.fault(context.project.now)):
             if entry.dated or (entry.file, dated) not in reported:

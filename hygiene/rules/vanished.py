@@ -4,14 +4,14 @@ from collections.abc import Collection
 
 from hygiene.compare.same import same_key
 from hygiene.layouts.base import Memory
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import digest, excerpt
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Proposal
 from hygiene.project import Project
 from hygiene.rules.context import Context, Output
-from hygiene.text.patterns import regex
-from hygiene.text.words import digest, excerpt
 
 VANISHED_FACT = Code(
     "vanished-fact",
@@ -23,7 +23,7 @@ _MADE_UP_ID = regex(r"e-[0-9a-f]{6,16}")
 
 
 def _present(memory: Memory, private: bool) -> dict[str, str]:
-    facts = (e for e in memory.tier("durable") if e.has_fields or (e.has_footer and e.own_id))
+    facts = (e for e in memory.tier("durable") if e.is_fact or (e.is_named_in_logs and e.own_id))
     return {fact.id: digest(same_key(fact.text))[:8] for fact in facts if fact.private == private}
 
 
@@ -67,4 +67,4 @@ def vanished_facts(context: Context) -> Output:
             reason = f"{excerpt(name)} left Durable with no revoke record"
             message = f"{reason}. Put it back (`git log -p` has it), or approve `revoke` to record that."
             yield (finding := Finding(VANISHED_FACT, message, file, None, [fact]))
-            yield Proposal(Op.REVOKE, [fact], reason, lambda _: [], settles=finding)
+            yield Proposal(Op.REVOKE, [fact], reason, settles=finding)

@@ -9,17 +9,18 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from hygiene.commands.due import run_due, what_is_due
-from hygiene.commands.passes import Request, reason_to_stand_by
-from hygiene.commands.sync import pull, push
 from hygiene.config.cron import next_firing
 from hygiene.errors import HygieneError
+from hygiene.files.locations import POLICY_FILE, RECORDS
+from hygiene.loop.due import run_due, what_is_due
+from hygiene.loop.options import RunOptions
+from hygiene.loop.passes import reason_to_stand_by
+from hygiene.loop.sync import pull, push
+from hygiene.markdown.secrets import mask
+from hygiene.markdown.words import one_line, plural, tally
 from hygiene.model.findings import SCORE_DROP
 from hygiene.model.result import Result
 from hygiene.project import Project
-from hygiene.repo.locations import POLICY_FILE, RECORDS
-from hygiene.text.secrets import mask
-from hygiene.text.words import one_line, plural, tally
 
 # Bounds the wait for what no watched file shows: a switch of branch, a new session log, a fault mended.
 _LONGEST_REST = timedelta(minutes=5)
@@ -43,11 +44,8 @@ def _summary(result: Result, why: str) -> str:
     parts = [f"{result.mode} pass ({why})", f"phase {result.phase}", f"applied {applied}"]
     parts.append(f"{sum(p.status != 'applied' for p in result.proposals):,} open")
     parts += [f"score {result.score.before} to {result.score.after}"] if result.score else []
-    parts += (
-        [f"errors: {errors}"]
-        if (errors := tally(f.code for f in result.findings if f.severity == "error"))
-        else []
-    )
+    if errors := tally(finding.code for finding in result.findings if finding.severity == "error"):
+        parts.append(f"errors: {errors}")
     parts += [finding.message for finding in result.findings if finding.code == SCORE_DROP]
     parts += result.notices[-1:] if result.committed is False else []
     return "; ".join([*parts, f"run {result.run}"])
@@ -66,7 +64,7 @@ class Watch:
     """One project. Between its scheduled times a visit costs a few `stat` calls."""
 
     root: Path
-    request: Request
+    options: RunOptions
     sync: bool = False
     _proposals: tuple[str, ...] = ()
     _files: list[tuple[int, int] | None] = field(default_factory=list)
@@ -102,23 +100,21 @@ class Watch:
         now = project.now
         schedule, zone = project.policy.schedule, project.policy.zone
         upcoming = (next_firing(expression, now, zone) for expression in (schedule.light, schedule.full))
-        self._proposals, self._rest = (
-            (project.locations.proposals,),
-            (now, min(now + _LONGEST_REST, *upcoming)),
-        )
+        self._proposals = (project.locations.proposals,)
+        self._rest = now, min(now + _LONGEST_REST, *upcoming)
         if project.pause:
             return "standing-by", f"paused ({project.pause})"
         if not (due := what_is_due(project)):
             return "pass", ""
-        if reason := reason_to_stand_by(project, self.request):
+        if reason := reason_to_stand_by(project, self.options):
             return "standing-by", reason
-        result = run_due(project, due, self.request)
+        result = run_due(project, due, self.options)
         return "pass", _summary(result, due.why) if result.wrote else ""
 
 
 def serve(
     roots: Sequence[Path],
-    request: Request,
+    options: RunOptions,
     log: Log,
     *,
     every: float,
@@ -130,7 +126,7 @@ def serve(
 
     gc.enable()  # A command may start without it, and this one runs for months.
     offset = start.replace(tzinfo=start.tzinfo or UTC) - datetime.now(UTC) if start else timedelta()
-    watches = [Watch(root, request, sync) for root in roots]
+    watches = [Watch(root, options, sync) for root in roots]
     stopping = threading.Event()
 
     def now() -> datetime:

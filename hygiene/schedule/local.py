@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hygiene.bundled import INSTALLED_IN
+from hygiene.config.agents import SKILL_FOLDERS, SKILLS
 from hygiene.config.cron import next_firing
-from hygiene.config.skills import SKILL_FOLDERS, SKILLS
 from hygiene.errors import InputError
-from hygiene.history.workflow import slug
+from hygiene.files.locations import LOCAL
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.secrets import find_secrets
+from hygiene.markdown.words import digest, printable
 from hygiene.project import Project
-from hygiene.repo.locations import LOCAL
+from hygiene.records.schedule import slug
 from hygiene.schedule.templates import Schedule, render
-from hygiene.text.patterns import regex
-from hygiene.text.secrets import find_secrets
-from hygiene.text.words import digest, printable
 
 # They hold this machine's paths, so they stay out of git.
 FOLDER = LOCAL + "schedules/"
@@ -63,9 +63,8 @@ def _environment() -> dict[str, str]:
     environment = {"PATH": ":".join(dict.fromkeys([*folders, "/usr/bin", "/bin"]))}
     environment |= {name: value for name, value in _settings().items() if not _is_secret(name, value)}
     home = INSTALLED_IN
-    if any(
-        Path(entry).resolve() == home for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry
-    ):
+    search_path = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    if any(Path(entry).resolve() == home for entry in search_path):
         environment["PYTHONPATH"] = str(home)
     return environment
 
@@ -80,13 +79,12 @@ def _files(
     if odd := next((word for word in (*command, *_environment().values()) if _UNWRITABLE.search(word)), None):
         raise InputError(f"{odd!a}: a schedule cannot hold a path with this character. Rename the folder.")
     name = _name(project)
+    firing = next_firing(project.policy.schedule.light, project.now, project.policy.zone)
     values = {
         "name": name,
         "command": script or command,
         "environment": {} if script else _environment(),
-        "minute": next_firing(project.policy.schedule.light, project.now, project.policy.zone)
-        .astimezone()
-        .minute,
+        "minute": firing.astimezone().minute,
         "log": str(Path.home() / "Library/Logs" / f"{name}.log"),
     }
     return {f"{FOLDER}{name}.{suffix}": render(template, **values) for suffix, template in templates.items()}
@@ -139,11 +137,8 @@ def launchd(project: Project, flags: Sequence[str]) -> Schedule:
 def loop(project: Project, tools: Sequence[str]) -> Schedule:
     agents = [(_AGENTS[tool], tool in _WITH_LOOP) for tool in tools or _AGENTS]
     command = shlex.join(["hygiene", "run", "--due", "--brief", "--root", printable(str(project.root))])
-    missing = [
-        f"--tool {tool}"
-        for tool in tools or _AGENTS
-        if not project.workspace.exists(f"{SKILL_FOLDERS[tool]}/{SKILLS[0]}/SKILL.md")
-    ]
+    files = {tool: f"{SKILL_FOLDERS[tool]}/{SKILLS[0]}/SKILL.md" for tool in tools or _AGENTS}
+    missing = [f"--tool {tool}" for tool, path in files.items() if not project.workspace.exists(path)]
     notes = []
     if tools and missing:
         notes.append(f"The skills are missing. Install them with `hygiene init {' '.join(missing)}`.")

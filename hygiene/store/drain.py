@@ -10,6 +10,9 @@ import json
 import os
 import re
 import shutil
+import signal
+import subprocess
+import sys
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -17,17 +20,45 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hygiene.errors import InputError
-from hygiene.repo.locations import LOCAL
-from hygiene.repo.source import WorkTree
-from hygiene.store.disk import read_or_none, write_atomically, write_synced
+from hygiene.files.disk import read_or_none, write_atomically, write_synced
+from hygiene.files.locations import LOCAL
+from hygiene.files.source import WorkTree
 from hygiene.store.merge import carry_over
-from hygiene.store.open_files import by_lease, may_have_a_writer
 
 # A writer that has looked the file up does not count as one until its `open` returns.
 _KEEP_SECONDS, _GRACE_SECONDS = 5, 0.02
 _WAIT_TO_START_SECONDS, _WAIT_TO_END_SECONDS = 2, 60
 _FOLDER = LOCAL + "drain"
 _PARTS = ("about.json", "known", "old", "moving")
+
+
+def by_lease(descriptor: int) -> bool | None:
+    """Linux grants a read lease only on a file that nobody has open for writing. None where it cannot tell."""
+    if sys.platform != "linux":
+        return None
+    import fcntl
+
+    try:
+        # A writer that comes just now is announced by a signal, and the usual one would end us.
+        fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+    except OSError as error:
+        return True if error.errno == errno.EAGAIN else None
+    return False
+
+
+def may_have_a_writer(path: Path) -> bool:
+    """True unless the system shows that it has none."""
+    if os.name == "nt":
+        return False  # Windows does not let a file be replaced while it is open.
+    with path.open("rb") as file:
+        if (answer := by_lease(file.fileno())) is not None:
+            return answer
+    if not (lsof := shutil.which("lsof")):
+        return True
+    modes = subprocess.run([lsof, "-w", "-F", "a", "--", path], capture_output=True).stdout.split()
+    return b"aw" in modes or b"au" in modes
 
 
 def _wait_until(is_done: Callable[[], bool], seconds: float) -> bool:

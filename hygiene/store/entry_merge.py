@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple, TypeVar
 
-from hygiene.text.document import Document, split_lines
-from hygiene.text.markdown import PLACEHOLDER
-from hygiene.text.patterns import regex
+from hygiene.markdown.blocks import PLACEHOLDER
+from hygiene.markdown.document import Document, split_lines
+from hygiene.markdown.patterns import regex
 
 _PROPOSAL = regex(r"<!--\s+hygiene:(?:p-\w+|auto|more|note)(?:\s+approved)?\s+-->\s*\Z")
 _STAMP = regex(r"(?m)^([^\w\n]{0,6}Last hygiene[^\w\n]{1,6})(\d{4}-\d\d-\d\d|never)")
@@ -94,11 +94,8 @@ def _merged_section(base: Section, ours: Section, theirs: Section, eol: str) -> 
     neighbours = [set(zip([None, *side], side, strict=False)) for side in (ours, theirs)]
     merged: Section = {}
     for before, block in zip([None, *order], order, strict=False):
-        gaps = [
-            side[block]
-            for side, pairs in zip((ours, theirs), neighbours, strict=True)
-            if (before, block) in pairs
-        ]
+        sides = zip((ours, theirs), neighbours, strict=True)
+        gaps = [side[block] for side, pairs in sides if (before, block) in pairs]
         needs_no_gap = not before or {before.kind, block.kind} <= {"item", "proposal"}
         usual = "" if needs_no_gap else eol
         merged[block] = next((gap for gap in gaps if gap != base.get(block)), gaps[0] if gaps else usual)

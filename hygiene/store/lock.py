@@ -1,20 +1,20 @@
-"""One writer a project. The system holds the lock, so it dies with its process."""
+"""One writer a project, also for a single file outside a plan. The system holds the lock, so it dies with its process."""
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from hygiene.errors import ApplyError
+from hygiene.files.disk import read_or_none, write_atomically
+from hygiene.files.locations import LOCAL
+from hygiene.files.private import REGISTRATION, SUBFOLDER, PrivateStore, registry_folder
+from hygiene.migration import earlier_store, migrate
 from hygiene.project import Project
-from hygiene.repo.earlier_store import earlier_store
-from hygiene.repo.locations import LOCAL
-from hygiene.repo.private import REGISTRATION, SUBFOLDER, PrivateStore, registry_folder
-from hygiene.store.disk import read_or_none, write_atomically
-from hygiene.store.migration import migrate
+from hygiene.store.transaction import FileChange, StaleError, Transaction
 
 
 @contextmanager
@@ -70,3 +70,26 @@ def project_lock(project: Project, wait_seconds: float) -> Iterator[bool]:
         for litter in (*store.shared.glob("tmp-*"), *store.shared.glob("snapshots-*")):
             shutil.rmtree(litter, ignore_errors=True)  # It follows no link.
         yield has_moved
+
+
+def update(project: Project, path: str, change: Callable[[bytes], bytes]) -> None:
+    """`change` is given the file's bytes, which are empty where there is no file."""
+    tree = project.writable_tree()
+    try:
+        with project_lock(project, 60):
+            transaction, real = Transaction(tree), tree.real(path) or path
+            transaction.recover()
+            old = tree.read(real)
+            changes = [FileChange(real, old, change(old or b""))]
+            transaction.require_replaceable(changes)
+            transaction.commit(changes)
+    except StaleError:
+        raise ApplyError(f"{tree.shown(path)}: someone changed it meanwhile. Try again.") from None
+    except OSError as error:
+        raise ApplyError(
+            f"{tree.shown(path)}: cannot be written ({error.strerror}). Check space and permissions."
+        ) from None
+
+
+def save(project: Project, path: str, text: str) -> None:
+    update(project, path, lambda _: text.encode())

@@ -3,7 +3,7 @@
 from collections import Counter
 from difflib import SequenceMatcher
 
-from hygiene.text.document import Document
+from hygiene.markdown.document import Document
 
 
 def _matches(old: list[str], new: list[str]) -> dict[int, int]:

@@ -3,15 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
-from hygiene.errors import ApplyError
+from hygiene.files.disk import write_atomically
+from hygiene.git.merge import merge_lines
 from hygiene.layouts.archive import is_archive
 from hygiene.layouts.archive_changes import ArchiveChange, header_of
-from hygiene.repo.run import run_git
-from hygiene.store.disk import write_atomically
+from hygiene.markdown.document import Document
 from hygiene.store.entry_merge import is_disputed, merged_by_entry
-from hygiene.text.document import Document
-
-_LABELS = ("ours", "base", "theirs")
 
 
 def _merged_archive(base: Document, ours: Document, theirs: Document) -> Document | None:
@@ -50,17 +47,9 @@ def _as_one_conflict(ours: Document, theirs: Document) -> Document:
     head = next((n for n in range(shortest) if mine[n] != other[n]), shortest)
     tail = next((n for n in range(shortest - head) if mine[-1 - n] != other[-1 - n]), shortest - head)
     opening, middle, closing = ours.terminated("<<<<<<< ours\n=======\n>>>>>>> theirs")
-    return ours.with_lines(
-        [
-            *mine[:head],
-            opening,
-            *mine[head : len(mine) - tail],
-            middle,
-            *other[head : len(other) - tail],
-            closing,
-            *mine[len(mine) - tail :],
-        ]
-    )
+    ours_alone, theirs_alone = mine[head : len(mine) - tail], other[head : len(other) - tail]
+    conflict = [opening, *ours_alone, middle, *theirs_alone, closing]
+    return ours.with_lines([*mine[:head], *conflict, *mine[len(mine) - tail :]])
 
 
 def _as_bytes(data: bytes) -> Document:
@@ -68,28 +57,18 @@ def _as_bytes(data: bytes) -> Document:
     return Document.from_text("", data.decode("latin-1"), "latin-1")
 
 
-def _merged_by_line(base: Path, ours: Path, theirs: Path) -> tuple[Document, bool]:
-    """Git's own merge, and whether it was clean. With `--diff3`, each side of a conflict keeps all of its lines."""
-    labels = (word for label in _LABELS for word in ("-L", label))
-    paths = (str(path.resolve()) for path in (ours, base, theirs))
-    reply = run_git(ours.resolve().parent, "merge-file", "--stdout", "--diff3", *labels, *paths)
-    if not (reply.ok or reply.data):
-        raise ApplyError(f"git could not merge {ours}: {reply.cause}")
-    return _as_bytes(reply.data), reply.ok
-
-
 def merge_files(base: Path, ours: Path, theirs: Path) -> bool:
     """Leaves the result in `ours`, as git expects. Returns False if it holds conflict markers."""
     sides = [path.read_bytes() for path in (base, ours, theirs)]
     is_wide = any(b"\0" in data for data in sides)
     was, mine, other = (Document.decode(str(ours), data) if is_wide else _as_bytes(data) for data in sides)
-    merged = (_merged_archive if is_archive(mine) and is_archive(other) else merged_by_entry)(
-        was, mine, other
-    )
+    merge = _merged_archive if is_archive(mine) and is_archive(other) else merged_by_entry
+    merged = merge(was, mine, other)
     is_clean = merged is not None
     # Git takes UTF-16 for binary, and merges no lines of it.
     if merged is None and not is_wide:
-        by_lines, has_no_markers = _merged_by_line(base, ours, theirs)
+        data, has_no_markers = merge_lines(base, ours, theirs)
+        by_lines = _as_bytes(data)
         is_clean = has_no_markers and _keeps_both_sides(was, mine, other, by_lines)
         merged = by_lines if is_clean or not has_no_markers else None
     merged = merged or _as_one_conflict(mine, other)

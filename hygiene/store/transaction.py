@@ -18,9 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hygiene.errors import ApplyError, InputError
-from hygiene.repo.locations import LOCAL, RECORDS
-from hygiene.repo.source import WorkTree
-from hygiene.store.disk import (
+from hygiene.files.disk import (
     clear_staging,
     read_or_none,
     stage,
@@ -29,6 +27,8 @@ from hygiene.store.disk import (
     write_atomically,
     write_synced,
 )
+from hygiene.files.locations import LOCAL, RECORDS
+from hygiene.files.source import WorkTree
 from hygiene.store.drain import Drain
 from hygiene.store.merge import carry_over
 

@@ -1,6 +1,6 @@
 """Memories that a checkpoint has nothing to hold against. Each test spoils one thing."""
 
-from harness.support import NOW, STATE, fact, state_text
+from tests.helpers.support import NOW, STATE, fact, state_text
 
 CONTEXT = ".alphaX/project-context.md"
 

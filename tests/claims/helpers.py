@@ -1,4 +1,4 @@
-from harness.support import STATE, fact, state_text
+from tests.helpers.support import STATE, fact, state_text
 
 ABOUT_CLAIMS = ("dead-evidence", "changed-evidence", "dead-link", "stale-status")
 LATER = "2026-12-10T12:00:00Z"

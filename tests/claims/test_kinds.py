@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from harness.support import STATE, fact, state_text
 from tests.claims.helpers import change, fix, in_layout, rot, stale, words
+from tests.helpers.support import STATE, fact, state_text, without_our_lines
 
 BODY = "".join(f"def step_{n}():\n    return {n}\n" for n in range(9))
 
@@ -211,13 +211,23 @@ ROTTEN = {
 def test_a_stale_claim_is_found_at_its_line_and_mended_if_one_answer_is_right(
     repo, note, before, after, text, mended
 ):
-    commit = rot(repo, note, before, after)
+    rot(repo, note, before, after)
     (finding,) = stale(repo.check())
     assert finding["places"] == [{"file": "CLAUDE.md", "line": 3, "text": text}]
-    assert commit[:7] in finding["message"] or not after or "plugins" in note
     fix(repo)
     assert repo.read("CLAUDE.md") == f"# Notes\n\n- {mended or note}\n"
     assert bool(stale(repo.check())) == (not mended)
+
+
+# A count is changed by many commits, and what was always wrong by none.
+BY_ONE_COMMIT = {name: case[:3] for name, case in ROTTEN.items() if case[2] and "plugins" not in case[0]}
+
+
+@pytest.mark.parametrize(("note", "before", "after"), BY_ONE_COMMIT.values(), ids=BY_ONE_COMMIT)
+def test_a_finding_names_the_commit_that_caused_it(repo, note, before, after):
+    commit = rot(repo, note, before, after)
+    (finding,) = stale(repo.check())
+    assert commit[:7] in finding["message"]
 
 
 SOUND = {
@@ -312,7 +322,7 @@ def test_every_layout_has_the_same_findings_and_repairs(repo, layout):
     assert all((case[4] or case[0]) in repo.read(file) for case in cases)
     repo.hygiene("undo")
     assert all(case[0] in repo.read(file) for case in cases)
-    assert layout == "tiers" or repo.read(file) == before
+    assert without_our_lines(repo.read(file)) == without_our_lines(before)
 
 
 def test_a_row_of_a_tree_or_table_goes_with_its_file(repo):

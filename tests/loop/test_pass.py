@@ -3,7 +3,19 @@
 import pytest
 
 import hygiene
-from harness.support import CORPUS, NOW, STATE, TOKEN, Repo, codes, fact, later, needs_corpus, ops, state_text
+from tests.helpers.support import (
+    CORPUS,
+    NOW,
+    STATE,
+    TOKEN,
+    Repo,
+    codes,
+    fact,
+    later,
+    needs_corpus,
+    ops,
+    state_text,
+)
 
 OLD = "- 2026-12-01 [observed] An old note"
 

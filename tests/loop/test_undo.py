@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.support import STATE, Repo, later, ops, state_text
+from tests.helpers.support import STATE, Repo, later, ops, state_text
 
 
 @pytest.mark.parametrize("git", [True, False], ids=["repository", "plain folder"])

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from hygiene.claims.checkers import commands, counts, links, names, paths, values, versions
+from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.mentions import Mention
-from hygiene.claims.model import Verdict
 
 Checker = Callable[[Codebase, Sequence[Mention]], Iterable[tuple[Mention, Verdict]]]
 """It leaves out the claims of which it can say nothing."""

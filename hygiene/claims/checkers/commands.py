@@ -1,17 +1,17 @@
 """A script or target that is gone, and a package manager that the lockfile shows to be the old one."""
 
-import fnmatch
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
+from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_test
 from hygiene.claims.manifests import manifests_of, plain_name
 from hygiene.claims.mentions import Mention
-from hygiene.claims.model import Verdict
 from hygiene.claims.words import has_word, words_of_code
-from hygiene.repo.log import Commit
-from hygiene.text.words import word_set
+from hygiene.git.log import Commit
+from hygiene.globs import matching
+from hygiene.markdown.words import word_set
 
 _LOCKS: list[dict[str, tuple[str, ...]]] = [
     {
@@ -43,16 +43,10 @@ def replaced_manager(code: Codebase, tool: str) -> tuple[str, str, Commit] | Non
         return None
     for old in (path for name in family[tool] for path in code.gone.ending(name) if not is_test(path)):
         folder = posixpath.dirname(old)
-        beside = [
-            (other, path)
-            for other, names in family.items()
-            for n in names
-            if (path := posixpath.join(folder, n)) in code.files
-        ]
-        pinned = any(
-            item.kind == "tool" and item.name == tool and not item.is_minimum
-            for _, item in manifests_of(code).now
-        )
+        locks = ((other, posixpath.join(folder, name)) for other, names in family.items() for name in names)
+        beside = [(other, path) for other, path in locks if path in code.files]
+        tools = (item for _, item in manifests_of(code).now if item.kind == "tool")
+        pinned = any(item.name == tool and not item.is_minimum for item in tools)
         if not pinned and (commit := code.deleted_in(old)):
             # Of two lockfiles one is a leftover. The manifest's own scripts call the tool in use.
             manifest = code.read(posixpath.join(folder, "package.json"))
@@ -65,11 +59,10 @@ def replaced_manager(code: Codebase, tool: str) -> tuple[str, str, Commit] | Non
 def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict | None:
     claim = mention.claim
     rest = re.split(r"[`#&;|]", mention.line_text.partition(claim.written)[2])[0].strip()
-    if not (claim.symbol or is_script or claim.name in _FOR_THE_PROJECT) or re.search(
-        r"(?<!\S)(?:-g|--global)\b", rest
-    ):
+    is_global = re.search(r"(?<!\S)(?:-g|--global)\b", rest)
+    if is_global or not (claim.symbol or is_script or claim.name in _FOR_THE_PROJECT):
         return None
-    found = code.remembered((replaced_manager, claim.value), lambda: replaced_manager(code, claim.value))
+    found = code.once((replaced_manager, claim.value), lambda: replaced_manager(code, claim.value))
     # To install a named package may be advice for this project's own users.
     if not found or not mention.is_of_today or (claim.name in ("install", "i") and rest[:1].isalpha()):
         return None
@@ -80,7 +73,7 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
         runs = (is_script and not rest.startswith("-")) or (claim.symbol and _RUNNERS[new] == "python")
         replacement = f"{new} run {claim.name}" if runs else ""
     detail = f"uses {claim.value}, but {lockfile} has replaced its lockfile"
-    return Verdict(claim, "changed", detail, subject=claim.value, commit=commit, replacement=replacement)
+    return Verdict(claim, "wrong", detail, subject=claim.value, commit=commit, replacement=replacement)
 
 
 def _script(code: Codebase, mention: Mention, script: str) -> Verdict | None:
@@ -93,27 +86,21 @@ def _script(code: Codebase, mention: Mention, script: str) -> Verdict | None:
     open_ended = (
         item.name[len(runner) + 1 :] for _, item in manifests.now if item.name.startswith(runner + " ")
     )
-    if any(
-        fnmatch.fnmatchcase(claim.name, re.sub(r"%|\$[({]\w+[)}]", "*", n))
-        for n in open_ended
-        if re.search(r"[%$]", n) and re.search(r"^[a-z]|%", n)
-    ):
+    patterns = (name for name in open_ended if re.search(r"[%$]", name) and re.search(r"^[a-z]|%", name))
+    if matching([claim.name], [re.sub(r"%|\$[({]\w+[)}]", "*", name) for name in patterns]):
         return None
     if any(item.kind == "dependency" and item.name == plain_name(claim.name) for _, item in manifests.now):
         return None
-    if (
-        manifests.broken
-        or not mention.is_of_today
-        or not (edit := manifests.lost(claim.name, lambda item: item.name == script))
-    ):
+    if manifests.broken or not mention.is_of_today:
+        return None
+    if not (edit := manifests.lost(claim.name, lambda item: item.name == script)):
         return None
     new = words_of_code(code).renamed_to(claim.name, edit)
     if any(item.name == f"{runner} {new}" for _, item in manifests.now):
         replacement = claim.written.removesuffix(claim.name) + new
-        return Verdict(
-            claim, "moved", f"is now {new}", subject=claim.name, commit=edit.commit, replacement=replacement
-        )
-    return Verdict(claim, "dead", f"is no longer in {edit.path}", subject=claim.name, commit=edit.commit)
+        detail, commit = f"is now {new}", edit.commit
+        return Verdict(claim, "obsolete", detail, subject=claim.name, commit=commit, replacement=replacement)
+    return Verdict(claim, "obsolete", f"is no longer in {edit.path}", subject=claim.name, commit=edit.commit)
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
@@ -126,8 +113,7 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
         path = defined.get(script) or (
             runner in ("task", "rake", "just") and defined.get(f"{runner} {claim.name.rpartition(':')[2]}")
         )
-        verdict = (None if path else _script(code, mention, script)) or _old_manager(
-            code, mention, bool(path)
-        )
+        verdict = None if path else _script(code, mention, script)
+        verdict = verdict or _old_manager(code, mention, bool(path))
         if verdict or path:
             yield mention, verdict or Verdict(claim, "holds", str(path), subject=claim.name)

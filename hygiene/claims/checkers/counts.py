@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_code, is_test
 from hygiene.claims.extract import paths_in
 from hygiene.claims.mentions import Mention
-from hygiene.claims.model import Verdict
 
 _TEST_CASE = re.compile(
     rb"(?m)^[ \t]*+(?:(?:async )?def test|func Test|#\[(?:\w+::)?test\b|@(?:Parameterized)?Test\b"
@@ -20,7 +20,7 @@ _LEAST = 5
 
 def _cases_in(code: Codebase, path: str, blob: str) -> int:
     """Most files are the same in every commit that is counted."""
-    return code.remembered(
+    return code.once(
         (_cases_in, blob or path),
         lambda: len(_TEST_CASE.findall(code.blob(blob) if blob else code.read(path))),
     )
@@ -30,10 +30,8 @@ def _count(code: Codebase, what: str, folder: str, commit: str = "") -> int:
     files = code.tree(commit) if commit else dict.fromkeys(code.files, "")
     inside = [path for path in files if f"{path}/".startswith(folder + "/")] if folder else files
     if what not in ("tests", "test files"):
-        return len(
-            {path[len(folder) + 1 :].partition("/")[0] for path in inside}
-            - {"__init__.py", "README.md", ".gitkeep"}
-        )
+        children = {path[len(folder) + 1 :].partition("/")[0] for path in inside}
+        return len(children - {"__init__.py", "README.md", ".gitkeep"})
     tests = (path for path in inside if (is_test(path) or path.endswith(".rs")) and is_code(path))
     cases = (_cases_in(code, path, files[path]) for path in tests)
     return sum(cases if what == "tests" else map(bool, cases))
@@ -49,7 +47,7 @@ def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
 
     def count(commit: str = "") -> int:
         counted = (claim.name if of_tests else "files", folder, commit)
-        return code.remembered((_count, *counted), partial(_count, code, *counted))
+        return code.once((_count, *counted), partial(_count, code, *counted))
 
     now = count()
     if abs(now - stated) <= _FAR * stated:
@@ -62,10 +60,9 @@ def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
     if abs(then - stated) > _NEAR * stated * of_tests or abs(now - then) <= _FAR * then:
         return None
     detail = f"was right in {written.named}; there are {now:,} now"
-    replacement = (
-        (f"{now:,}" if "," in claim.written else str(now)) if then == stated and claim.name != "tests" else ""
-    )
-    return Verdict(claim, "changed", detail, subject=f"{claim.written} {claim.name}", replacement=replacement)
+    number = f"{now:,}" if "," in claim.written else str(now)
+    replacement = number if then == stated and claim.name != "tests" else ""
+    return Verdict(claim, "wrong", detail, subject=f"{claim.written} {claim.name}", replacement=replacement)
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:

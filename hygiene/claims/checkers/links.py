@@ -3,24 +3,17 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from urllib.parse import unquote
 
 from hygiene.claims.checkers.paths import successor
+from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.mentions import Mention
-from hygiene.claims.model import State, Verdict
-from hygiene.text.links import link_target, loose_name
-from hygiene.text.patterns import regex
-from hygiene.text.words import word_set
+from hygiene.markdown.cues import cue
+from hygiene.markdown.links import has_anchor, link_target, loose_name
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import word_set
 
 _PATTERN = regex(r"[*<>{}$]|\.\.\.|…|YYYY|NNN|XXX|path/to/")
-# Instructions on how to write a link use these.
-_SAMPLE = regex(
-    r"(?i)(?:file|filename|file-name|name|slug|topic|example|link|page|path|foo|memory[-_]name)(?:\.md)?"
-)
-_ANCHOR = regex(
-    r"(?m)^ {0,3}#{1,6} (.*)|^(.+)\n(?:={3,}|-{3,})\s*$|\b(?:id|name)=[\"']([^\"'\n]+)|\{ ?#([\w-]+)"
-)
 _FRONT_MATTER_NAME = regex(r"\A---\s*\n(?:.*\n){0,20}?\s*name:(.*)")
 # Every folder may have one of these.
 _COMMON_NAMES = word_set("readme.md index.md skill.md agents.md claude.md memory.md")
@@ -31,34 +24,19 @@ def is_pattern(target: str) -> bool:
     return bool(_PATTERN.search(target))
 
 
-def letters_of(text: str) -> str:
-    """Sites make anchors in different ways, and agree only on the letters."""
-    return re.sub(r"\]\([^()]*\)|[\W_]", "", unquote(text).lower())
-
-
-def _has_anchor(text: str, anchor: str) -> bool:
-    wanted = {letters_of(anchor), letters_of(re.sub(r"-\d+$", "", anchor))}
-    return any(letters_of("".join(groups)) in wanted for groups in _ANCHOR.findall(text))
-
-
 def _anchor(code: Codebase, mention: Mention) -> Verdict | None:
     claim, path = mention.claim, mention.claim.name
     if not claim.symbol or not path.endswith(".md") or re.fullmatch(r"L\d+(?:-L\d+)?|top", claim.symbol):
         return None
-    text = code.memory[path].text if path in code.memory else code.evidence.content(path)
-    if (
-        not text
-        or _has_anchor(text, claim.symbol)
-        or _PATTERN.search(claim.symbol)
-        or not mention.is_of_today
-    ):
+    text = code.memory[path].text if path in code.memory else code.content(path)
+    if not text or has_anchor(text, claim.symbol) or _PATTERN.search(claim.symbol) or not mention.is_of_today:
         return None
-    had_it = (edit for edit in code.edits_of([path]) if _has_anchor(code.old_text(edit.old), claim.symbol))
+    had_it = (edit for edit in code.edits_of([path]) if has_anchor(code.old_text(edit.old), claim.symbol))
     commit = next((edit.commit for edit in had_it), None)
-    if not commit and (mention.entry.file == path or _SAMPLE.fullmatch(claim.symbol)):
+    if not commit and (mention.entry.file == path or cue("sample-link").fullmatch(claim.symbol)):
         return None
     return Verdict(
-        claim, "dead", f"has no heading #{claim.symbol}", subject=f"{path}#{claim.symbol}", commit=commit
+        claim, "obsolete", f"has no heading #{claim.symbol}", subject=f"{path}#{claim.symbol}", commit=commit
     )
 
 
@@ -74,47 +52,41 @@ def _only_namesake(code: Codebase, path: str) -> str:
 def _topic_spelled_otherwise(code: Codebase, mention: Mention) -> str:
     home, wanted = posixpath.join(posixpath.dirname(mention.entry.file), ""), loose_name(mention.claim.name)
     found = [path for path in code.memory_files if path.startswith(home) and loose_name(path) == wanted]
-    return (
-        found[0] if len(found) == 1 and (mention.entry.private or not code.memory[found[0]].private) else ""
-    )
+    may_be_named = len(found) == 1 and (mention.entry.private or not code.memory[found[0]].private)
+    return found[0] if may_be_named else ""
 
 
 def _dead(code: Codebase, mention: Mention) -> Verdict | None:
     claim, entry, path = mention.claim, mention.entry, mention.claim.name
     commit, in_index = code.deleted_in(path) if path in code.gone.all else None, entry.kind == "link"
     # People also write links from the project's root.
-    if code.evidence.exists(claim.written) and not commit:
+    if code.exists(claim.written) and not commit:
         return None
-    if not commit and (not path.endswith(".md") or (_SAMPLE.fullmatch(claim.written) and not in_index)):
+    is_a_sample = cue("sample-link").fullmatch(claim.written) and not in_index
+    if not commit and (is_a_sample or not path.endswith(".md")):
         return None
     # What git ignores may be on another machine, but an ignored index is on the one where its topics would be.
-    if not (in_index and entry.private) and (
-        code.in_submodule(path) or path[0] == "/" or code.is_ignored(path)
-    ):
+    is_all_here = in_index and entry.private
+    if not is_all_here and (code.in_submodule(path) or path[0] == "/" or code.is_ignored(path)):
         return None
     new = successor(code, path) if commit else ""
     new = new or (_topic_spelled_otherwise(code, mention) if in_index else _only_namesake(code, path))
     if not new:
-        return Verdict(
-            claim,
-            "dead",
-            "was deleted" if commit else "does not exist",
-            subject=path,
-            commit=commit,
-            is_void=bool(commit),
-        )
+        detail = "was deleted" if commit else "does not exist"
+        return Verdict(claim, "obsolete", detail, subject=path, commit=commit, is_void=bool(commit))
     replacement = link_target(new, entry.file) + "/" * new.endswith("/")
-    replacement = (
-        "./" + replacement if claim.written.startswith("./") and replacement[0] != "." else replacement
+    if claim.written.startswith("./") and replacement[0] != ".":
+        replacement = "./" + replacement
+    return Verdict(
+        claim, "obsolete", f"is now {new}", new, subject=path, commit=commit, replacement=replacement
     )
-    return Verdict(claim, "moved", f"is now {new}", new, subject=path, commit=commit, replacement=replacement)
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
     doubted = []
     for mention in (mention for mention in mentions if not _PATTERN.search(mention.claim.written)):
         path = mention.claim.name
-        if path in code.live.all or code.evidence.source.kind(path) != "missing":
+        if path in code.live.all or code.source.kind(path) != "missing":
             yield mention, _anchor(code, mention) or Verdict(mention.claim, "holds", path, subject=path)
         elif mention.entry.kind == "link" or mention.is_of_today:
             doubted.append(mention)
@@ -138,23 +110,24 @@ def check_names(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[M
 
     for mention in mentions:
         claim, wanted = mention.claim, loose_name(mention.claim.name)
-        if wanted in code.remembered(check_names, live_names) or not mention.is_of_today:
+        if wanted in code.once(check_names, live_names) or not mention.is_of_today:
             continue
         folder = _SERENA if claim.value else posixpath.join(posixpath.dirname(mention.entry.file), "")
         topics = sorted(path for path in code.gone.all if path.startswith(folder) and path.endswith(".md"))
         deleted = (
             (path, commit) for path in topics if (commit := code.deleted_in(path)) and path in commit.changes
         )
-        meant = (
-            pair
-            for pair in deleted
-            if wanted in _names_of(pair[0], code.old_text(pair[1].objects(pair[0])[0]))
-        )
+        texts = ((path, commit, code.old_text(commit.objects(path)[0])) for path, commit in deleted)
+        meant = ((path, commit) for path, commit, text in texts if wanted in _names_of(path, text))
         if found := next(meant, None):
             new = successor(code, found[0])
             name = new.removeprefix(folder).removesuffix(".md") if new.startswith(folder) else ""
-            state: State = "moved" if name else "dead"
             detail = f"is now {new}" if name else "was deleted"
-            yield mention, Verdict(claim, state, detail, subject=found[0], commit=found[1], replacement=name)
-        elif claim.value and mention.entry.file.startswith(_SERENA) and not _SAMPLE.fullmatch(claim.name):
-            yield mention, Verdict(claim, "dead", "is no memory", subject=f"mem:{claim.name}")
+            path, commit = found
+            yield mention, Verdict(claim, "obsolete", detail, subject=path, commit=commit, replacement=name)
+        elif (
+            claim.value
+            and mention.entry.file.startswith(_SERENA)
+            and not cue("sample-link").fullmatch(claim.name)
+        ):
+            yield mention, Verdict(claim, "obsolete", "is no memory", subject=f"mem:{claim.name}")

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hygiene.claims.checkers.paths import successor
+from hygiene.claims.claim import Claim, Verdict
 from hygiene.claims.codebase import SOURCE_ENDINGS, Codebase, FileEdit, is_code, is_test
 from hygiene.claims.mentions import Mention
-from hygiene.claims.model import Claim, Verdict
 from hygiene.claims.tense import is_record
 from hygiene.claims.words import defines, has_word, words_of_code
-from hygiene.repo.log import Commit
-from hygiene.text.patterns import regex
-from hygiene.text.words import listing
+from hygiene.git.log import Commit
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import listing
 
 # Variables that other programs read, whether or not our code names them.
 _OTHERS = regex(r"(?:GITHUB|GH|GIT|CI|NODE|NPM|UV|PIP|RUST|CARGO|JAVA|AWS|XDG|LC|LD|DOCKER|CLAUDE|HTTPS?)_")
@@ -52,13 +52,8 @@ def _was_ours(code: Codebase, mention: Mention, word: str, edit: FileEdit) -> bo
         return False
     if word.startswith("--"):
         program = _OTHER_PROGRAM.search(mention.entry.raw[max(0, claim.start - 200) : claim.start])
-        return (not program or program[1] in _own_names(code)) and bool(
-            re.search(
-                rf"(?i)(?:option|argument|flag|arg)\w*\([^()]{{0,40}}[\"']{word}[\"']|^\s*[-\w|]*{word}\)",
-                old,
-                re.M,
-            )
-        )
+        declared = rf"(?im)(?:option|argument|flag|arg)\w*\([^()]{{0,40}}[\"']{word}[\"']|^\s*[-\w|]*{word}\)"
+        return (not program or program[1] in _own_names(code)) and bool(re.search(declared, old))
     is_declared = defines(old, word, by_keyword=True)
     if claim.form == "source":
         return (
@@ -86,15 +81,11 @@ def _module(code: Codebase, mention: Mention) -> Verdict | None:
     claim, parts, words = mention.claim, _parts(mention.claim.name), words_of_code(code)
     for length in range(len(parts), 0, -1):
         stem = "/".join(parts[:length])
-        if code.live.ending(stem) or any(
-            code.live.ending(stem + end) for end in SOURCE_ENDINGS if length > 1
-        ):
+        is_a_module = length > 1 and any(code.live.ending(stem + end) for end in SOURCE_ENDINGS)
+        if is_a_module or code.live.ending(stem):
             return None
-        if old := [
-            path
-            for end in ("", *SOURCE_ENDINGS[: len(SOURCE_ENDINGS) * (length > 1)])
-            for path in code.gone.ending(stem + end)
-        ]:
+        endings = ("", *SOURCE_ENDINGS) if length > 1 else ("",)
+        if old := [path for end in endings for path in code.gone.ending(stem + end)]:
             dotted = claim.name if length == 1 else ".".join(parts[:length])
             commit = max(filter(None, map(code.deleted_in, old)), key=lambda c: c.committed, default=None)
             if not commit or words.holders(dotted) or not mention.is_of_today:
@@ -103,21 +94,11 @@ def _module(code: Codebase, mention: Mention) -> Verdict | None:
                 return None
             new = posixpath.splitext(successor(code, old[0]).rstrip("/"))[0]
             top = old[0][: old[0].rfind(stem)]
-            renamed = (
-                new.removeprefix(top).replace("/", ".")
-                if new.startswith(top) and length > 1 and "::" not in claim.name
-                else ""
-            )
+            can_be_renamed = new.startswith(top) and length > 1 and "::" not in claim.name
+            renamed = new.removeprefix(top).replace("/", ".") if can_be_renamed else ""
             replacement = claim.name.replace(dotted, renamed) if renamed and words.holders(renamed) else ""
             detail = f"is now {renamed}" if replacement else f"was in {old[0]}, which is gone"
-            return Verdict(
-                claim,
-                "moved" if replacement else "dead",
-                detail,
-                subject=dotted,
-                commit=commit,
-                replacement=replacement,
-            )
+            return Verdict(claim, "obsolete", detail, subject=dotted, commit=commit, replacement=replacement)
     return None
 
 
@@ -140,17 +121,14 @@ def _no_such_module(code: Codebase, mention: Mention) -> Verdict | None:
             return None
         if words_of_code(code).holders(dotted) or not mention.is_of_today:
             return None
-        return Verdict(claim, "dead", f"is no module: {folder} has no {part}", subject=dotted)
+        return Verdict(claim, "obsolete", f"is no module: {folder} has no {part}", subject=dotted)
     return None
 
 
 def _defined_in(code: Codebase, commit: Commit, folders: Sequence[str], word: str) -> bool:
     inside = tuple(folder + "/" for folder in folders)
-    return any(
-        defines(code.old_text(commit.objects(path)[0]), word, by_keyword=True)
-        for path in commit.changes
-        if path.startswith(inside)
-    )
+    texts = (code.old_text(commit.objects(path)[0]) for path in commit.changes if path.startswith(inside))
+    return any(defines(text, word, by_keyword=True) for text in texts)
 
 
 def _left_its_file(code: Codebase, mention: Mention, word: str) -> Verdict | None:
@@ -160,7 +138,7 @@ def _left_its_file(code: Codebase, mention: Mention, word: str) -> Verdict | Non
     if not (edit := words.last_removal(word, files)) or files[0] in code.passed_over:
         return None
     detail = f"has left {files[0]}; it is in {listing(sorted(words.holders(word), key=is_test), 2)}"
-    return Verdict(mention.claim, "dead", detail, subject=f"{word} in {files[0]}", commit=edit.commit)
+    return Verdict(mention.claim, "obsolete", detail, subject=f"{word} in {files[0]}", commit=edit.commit)
 
 
 def _may_be_put_together(code: Codebase, word: str) -> bool:
@@ -173,20 +151,17 @@ def _may_be_put_together(code: Codebase, word: str) -> bool:
 
 def _gone(code: Codebase, mention: Mention, word: str) -> Verdict | None:
     words, claim = words_of_code(code), mention.claim
-    if (
-        not (edit := words.removal(word))
-        or code.may_hold(word, edit.path)
-        or not _was_ours(code, mention, word, edit)
-        or _may_be_put_together(code, word)
-    ):
+    if not (edit := words.removal(word)) or code.may_hold(word, edit.path):
+        return None
+    if not _was_ours(code, mention, word, edit) or _may_be_put_together(code, word):
         return None
     if (new := words.renamed_to(word, edit)) and has_word(code.read(edit.path), new):
         replacement = claim.written.removesuffix(word) + new
         return Verdict(
-            claim, "moved", f"is now {new}", subject=word, commit=edit.commit, replacement=replacement
+            claim, "obsolete", f"is now {new}", subject=word, commit=edit.commit, replacement=replacement
         )
     return Verdict(
-        claim, "dead", f"is no longer in the code; it left {edit.path}", subject=word, commit=edit.commit
+        claim, "obsolete", f"is no longer in the code; it left {edit.path}", subject=word, commit=edit.commit
     )
 
 
@@ -198,19 +173,14 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
     words.look_up(
         [*(s for m in mentions if (word := _word(m.claim)) for s in _spellings(word)), *qualified, *prefixes]
     )
-    stems = code.remembered(
-        "stems", lambda: {posixpath.basename(path).partition(".")[0] for path in code.live.all}
-    )
+    stems = code.once("stems", lambda: {posixpath.basename(path).partition(".")[0] for path in code.live.all})
     missing: dict[Mention, str] = {}
     for mention in mentions:
         word, verdict = _word(mention.claim), None
         if mention.claim.name in qualified and mention.claim.form != "source":
             verdict = _module(code, mention) or _no_such_module(code, mention)
-        if (
-            not verdict
-            and word
-            and (holders := [path for s in _spellings(word) for path in words.holders(s)])
-        ):
+        spellings = _spellings(word) if word and not verdict else ()
+        if holders := [path for spelling in spellings for path in words.holders(spelling)]:
             verdict = _left_its_file(code, mention, word) if mention.claim.value else None
             verdict = verdict or Verdict(mention.claim, "holds", min(holders, key=is_test), subject=word)
         elif not verdict and word and word not in stems and mention.is_of_today:

@@ -1,24 +1,19 @@
 """A file or folder that once matched what the note says, where nothing matches now."""
 
-import fnmatch
 import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_test
 from hygiene.claims.mentions import Mention
-from hygiene.claims.model import Verdict
 from hygiene.claims.words import words_of_code
-from hygiene.repo.log import Commit
-from hygiene.text.patterns import regex
-from hygiene.text.words import listing
+from hygiene.git.log import Commit
+from hygiene.globs import matching
+from hygiene.markdown.cues import cue
+from hygiene.markdown.words import listing
 
-_PLACEHOLDER = regex(
-    r"(?i)[*<>{}$,]|\.\.\.|YYYY|NNN|XXX|path/to/|(?<![a-z])(?:foo|bar|my|your|example)(?![a-z])"
-)
-# Agents are told to keep such a file for each task.
-_WORKING_FILE = regex(r"(?i)(?:todo|plan|notes|scratch|tasks?|progress|spec|design|report)\.md")
 # Paths that never existed are mostly examples, unless the rest of their tree is plainly this repository.
 _LEAST_ROWS_THAT_HOLD, _LEAST_SHARE_THAT_HOLDS = 5, 0.5
 # A folder that was emptied this often comes and goes by design.
@@ -39,13 +34,11 @@ def _is_title(code: Codebase, mention: Mention) -> bool:
 
 def _meanings(code: Codebase, mention: Mention) -> dict[str, str]:
     """The paths that it may mean in full, each with the folder that it is then written from."""
-    name, folder = (
-        mention.claim.name.removeprefix(f"{code.git.root.as_posix()}/"),
-        posixpath.dirname(mention.entry.file),
-    )
+    name = mention.claim.name.removeprefix(f"{code.git.root.as_posix()}/")
+    folder = posixpath.dirname(mention.entry.file)
     if mention.rows:
         top = mention.rows[0].path
-        is_title = code.remembered((_is_title, mention.entry.raw, top), lambda: _is_title(code, mention))
+        is_title = code.once((_is_title, mention.entry.raw, top), lambda: _is_title(code, mention))
         name = name.removeprefix(top).lstrip("/") if is_title and f"{name}/".startswith(top + "/") else name
     found = {posixpath.normpath(posixpath.join(folder, name)): folder, posixpath.normpath(name): ""}
     return {path: base for path, base in found.items() if path.split("/")[0] not in ("", ".", "..", ".git")}
@@ -70,12 +63,8 @@ def _comes_and_goes(code: Codebase, folder: str) -> bool:
 def successor(code: Codebase, path: str) -> str:
     """Where it is now, if that is certain."""
     new, stem = code.past.fate(path).new_path, posixpath.splitext(path)[0]
-    if (
-        stem != path
-        and stem in code.live.all
-        and stem not in code.files
-        and (not new or new.startswith(stem + "/"))
-    ):
+    has_a_folder = stem != path and stem in code.live.all and stem not in code.files
+    if has_a_folder and (not new or new.startswith(stem + "/")):
         # `x.rs` became `x/`, if that folder came with the commit that took the file.
         commit = code.deleted_in(path)
         return stem + "/" if commit and any(name.startswith(stem + "/") for name in commit.changes) else ""
@@ -102,11 +91,8 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
     slash, new = "/" * (written.endswith("/") or new.endswith("/")), new.rstrip("/")
     if mention.rows:
         parent = old.removesuffix(written.strip("/"))
-        return (
-            new.removeprefix(parent) + slash
-            if new.startswith(parent) and new.count("/") == old.count("/")
-            else ""
-        )
+        is_sibling = new.startswith(parent) and new.count("/") == old.count("/")
+        return new.removeprefix(parent) + slash if is_sibling else ""
     if base:
         return "./" * written.startswith("./") + posixpath.relpath(f"/{new}", f"/{base}") + slash
     if base is not None:
@@ -117,18 +103,17 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
 
 
 def _pattern(code: Codebase, mention: Mention) -> Verdict | None:
-    matches = re.compile("(?:.*/)?" + fnmatch.translate(mention.claim.name.replace("**/", ""))).match
-    if (
-        any(map(matches, code.live.all))
-        or not mention.is_of_today
-        or not (old := list(filter(matches, code.gone.all)))
-    ):
+    pattern = mention.claim.name.replace("**/", "")
+    patterns = [pattern, f"*/{pattern}"]
+    if matching(code.live.all, patterns) or not mention.is_of_today:
+        return None
+    if not (old := matching(code.gone.all, patterns)):
         return None
     commit = max(filter(None, map(code.deleted_in, old)), key=lambda commit: commit.committed, default=None)
     if not commit or code.is_ignored(min(old)):
         return None
     return Verdict(
-        mention.claim, "dead", "matches no file any more", subject=mention.claim.name, commit=commit
+        mention.claim, "obsolete", "matches no file any more", subject=mention.claim.name, commit=commit
     )
 
 
@@ -136,7 +121,7 @@ def _once_meant(code: Codebase, mention: Mention) -> list[str]:
     meanings, claim = _meanings(code, mention), mention.claim
     if exact := [path for path in meanings if path in code.gone.all]:
         return exact[:1]
-    if _WORKING_FILE.fullmatch(claim.name):
+    if cue("working-file").fullmatch(claim.name):
         return []
     matches = [path for name in list(meanings)[-1:] for path in code.gone.ending(name)]
     # By its end alone it may be anyone's file, unless ours was there when the note was written.
@@ -152,7 +137,7 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
     claim, path = mention.claim, old[0]
     if not (commit := code.deleted_in(path)) or code.is_ignored(path, *_meanings(code, mention)):
         return None
-    if code.evidence.exists(path) or code.in_submodule(path) or _comes_and_goes(code, path):
+    if code.exists(path) or code.in_submodule(path) or _comes_and_goes(code, path):
         return None
     new = successor(code, path)
     # A live namesake is what the note means, unless this very file moved away from that path.
@@ -161,18 +146,19 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
     if not new:
         detail = "was deleted" if claim.name == path else f"({path}) was deleted"
         return Verdict(
-            claim, "dead", detail, subject=path, commit=commit, is_void=not code.past.had_moves(path)
+            claim, "obsolete", detail, subject=path, commit=commit, is_void=not code.past.had_moves(path)
         )
     agreed = all(successor(code, other) in (new, "") for other in old[1:5])
     if new in code.live.all and new not in code.files:
         agreed = agreed and _is_the_same_folder(code, path, new, commit)
     replacement = _rewritten(code, mention, path, new) if agreed else ""
     # A tree that has a row for it already would have two.
-    if posixpath.join(posixpath.dirname(claim.name), replacement.strip("/")) in (
-        r.path for r in mention.rows
-    ):
+    new_row = posixpath.join(posixpath.dirname(claim.name), replacement.strip("/"))
+    if any(row.path == new_row for row in mention.rows):
         replacement = ""
-    return Verdict(claim, "moved", f"is now {new}", new, subject=path, commit=commit, replacement=replacement)
+    return Verdict(
+        claim, "obsolete", f"is now {new}", new, subject=path, commit=commit, replacement=replacement
+    )
 
 
 def _in_another_case(code: Codebase, mention: Mention) -> Verdict | None:
@@ -182,20 +168,20 @@ def _in_another_case(code: Codebase, mention: Mention) -> Verdict | None:
         return None
     replacement = claim.written.replace(claim.name, twins[0][-len(claim.name) :])
     return Verdict(
-        claim, "moved", f"is spelled {twins[0]}", twins[0], subject=claim.name, replacement=replacement
+        claim, "obsolete", f"is spelled {twins[0]}", twins[0], subject=claim.name, replacement=replacement
     )
 
 
 def _never_there(code: Codebase, mention: Mention, tree: Sequence[Mention]) -> Verdict | None:
     meanings = _meanings(code, mention)
-    if not meanings or code.git.shallow or _PLACEHOLDER.search(mention.claim.name):
+    if not meanings or code.git.shallow or cue("placeholder-path").search(mention.claim.name):
         return None
 
     def is_trusted() -> bool:
         holding = sum(not code.live.all.isdisjoint(_meanings(code, row)) for row in tree)
         return holding >= max(_LEAST_ROWS_THAT_HOLD, _LEAST_SHARE_THAT_HOLDS * len(tree))
 
-    if not code.remembered((is_trusted.__name__, tree[0].entry.raw, tree[0].claim), is_trusted):
+    if not code.once((is_trusted.__name__, tree[0].entry.raw, tree[0].claim), is_trusted):
         return None
     # Tools make such folders, and people ignore them in settings that no clone has.
     if re.fullmatch(r"\.[\w-]+/", mention.claim.written):
@@ -203,11 +189,10 @@ def _never_there(code: Codebase, mention: Mention, tree: Sequence[Mention]) -> V
     # A tree may leave out a level.
     if code.live.ending(mention.claim.written.strip("/")) or code.is_ignored(*meanings):
         return None
-    if any(code.evidence.exists(path) or code.in_submodule(path) for path in meanings):
+    if any(code.exists(path) or code.in_submodule(path) for path in meanings):
         return None
-    return Verdict(
-        mention.claim, "dead", "is in the drawn tree, but not in the repository", subject=list(meanings)[-1]
-    )
+    detail = "is in the drawn tree, but not in the repository"
+    return Verdict(mention.claim, "obsolete", detail, subject=list(meanings)[-1])
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
@@ -217,9 +202,8 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
         trees[id(mention.rows)].append(mention)
         meanings = _meanings(code, mention)
         if "*" in mention.claim.name:
-            yield from (
-                [(mention, verdict)] if not mention.rows and (verdict := _pattern(code, mention)) else []
-            )
+            if not mention.rows and (verdict := _pattern(code, mention)):
+                yield mention, verdict
         elif (live := resolved(code, mention)) and (live[0] in meanings or "/" not in mention.claim.name):
             yield mention, Verdict(mention.claim, "holds", listing(live), subject=live[0])
         elif (
@@ -236,9 +220,8 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
         if old:
             verdict = _missing(code, mention, old)
         else:
-            verdict = (
-                _never_there(code, mention, trees[id(mention.rows)])
-                if mention.rows
-                else _in_another_case(code, mention)
-            )
+            if mention.rows:
+                verdict = _never_there(code, mention, trees[id(mention.rows)])
+            else:
+                verdict = _in_another_case(code, mention)
         yield from [(mention, verdict)] if verdict else []

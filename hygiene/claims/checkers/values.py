@@ -3,19 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_test
 from hygiene.claims.mentions import Mention
-from hygiene.claims.model import Verdict
 from hygiene.claims.settings import same_value, values_of
 from hygiene.claims.tense import is_record
 from hygiene.claims.words import words_of_code
-from hygiene.text.patterns import regex
-from hygiene.text.secrets import find_secrets
+from hygiene.markdown.cues import cue
+from hygiene.markdown.secrets import find_secrets
 
-# These tell the reader to set it, whatever it is by default.
-_ORDER = regex(
-    r"(?i)\b(?:set(?:ting)?|use|pass|export|with|try|add|if|when|unless|means?|enabl\w+|disabl\w+)\b[^.;:]*$"
-)
 _MOST_FILES = 40
 
 
@@ -30,7 +26,7 @@ def _definitions(code: Codebase, name: str) -> dict[str, set[str]]:
 
 def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
     claim = mention.claim
-    now = code.remembered((_definitions, claim.name), lambda: _definitions(code, claim.name))
+    now = code.once((_definitions, claim.name), lambda: _definitions(code, claim.name))
     after = mention.entry.raw[claim.end : claim.end + 12]
     has_unit = bool(re.match(r"`? ?[a-zA-Z%]", after))
 
@@ -41,7 +37,7 @@ def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
         return Verdict(claim, "holds", held, subject=claim.name)
     before = mention.line_text.partition(claim.name)[0]
     has_a_purpose = re.match(r"`? (?:to|for|enables|disables)\b| \w", after) and "=" in mention.line_text
-    is_order = _ORDER.search(before) or has_a_purpose
+    is_order = cue("order-to-set").search(before) or has_a_purpose
     if not now or not mention.is_of_today or (is_order and "efault" not in mention.line_text):
         return None
     for edit in code.edits_of(now):
@@ -49,16 +45,13 @@ def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
         if has_it(before_it) and not has_it(_defined(claim.name, edit.path, code.old_text(edit.new))):
             values = set[str]().union(*now.values())
             value = min(now[edit.path])
-            if (
-                len(now[edit.path]) > 1
-                or same_value(claim.value, value, has_unit) is None
-                or find_secrets(f'{claim.name}="{value}"')
-            ):
+            is_comparable = len(now[edit.path]) == 1 and same_value(claim.value, value, has_unit) is not None
+            if not is_comparable or find_secrets(f'{claim.name}="{value}"'):
                 return None
             # "30 seconds" of a file's 30000 cannot take the file's number.
             literal = claim.value in before_it
             return Verdict(
-                claim, "changed", f"is given as {claim.value}, and is {value} now in {edit.path}",
+                claim, "wrong", f"is given as {claim.value}, and is {value} now in {edit.path}",
                 subject=f"{claim.name} = {claim.value}",
                 commit=edit.commit, replacement=value if literal and len(values) == 1 else "",
             )  # fmt: skip

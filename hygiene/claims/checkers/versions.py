@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
 from hygiene.claims.checkers.commands import replaced_manager
+from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, FileEdit, is_test
 from hygiene.claims.extract import versions_in
 from hygiene.claims.manifests import Declared, manifests_of, plain_name
 from hygiene.claims.mentions import Mention
-from hygiene.claims.model import Verdict
 from hygiene.claims.words import words_of_code
-from hygiene.text.patterns import regex
-from hygiene.text.words import word_set
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import word_set
 
 _OWN = word_set("version currentversion release")
 _IS_CURRENT = regex(r"(?i)\b(?:current|latest)(?: \w+)? (?:version|release)|^\W*version\W*:")
@@ -67,7 +67,7 @@ def _version(code: Codebase, mention: Mention) -> Verdict | None:
     values = {".".join(version.split(".")[:precision]) for _, version in now}
     label = f"{claim.name} {claim.value}"
     return Verdict(
-        claim, "changed", f"is given as {claim.value}, and is {version} now in {path}",
+        claim, "wrong", f"is given as {claim.value}, and is {version} now in {path}",
         subject=label, commit=edit.commit,
         replacement=values.pop() if len(values) == 1 else "",
     )  # fmt: skip
@@ -113,24 +113,23 @@ def check_dependencies(code: Codebase, mentions: Sequence[Mention]) -> Iterator[
     for mention in mentions:
         claim, name = mention.claim, plain_name(mention.claim.name)
         if name in ("pnpm", "yarn", "poetry", "pipenv", "pdm") and mention.is_of_today:
-            if found := code.remembered((replaced_manager, name), partial(replaced_manager, code, name)):
+            if found := code.once((replaced_manager, name), partial(replaced_manager, code, name)):
                 detail = f"has given way to {found[0]}, whose lockfile is {found[1]}"
-                yield mention, Verdict(claim, "changed", detail, subject=name, commit=found[2])
+                yield mention, Verdict(claim, "wrong", detail, subject=name, commit=found[2])
         elif name not in known and name.rpartition("/")[2] in manifests.removed_words and mention.is_of_today:
             is_it = partial(_is_dependency, name)
-            if edit := code.remembered(
+            if edit := code.once(
                 (_is_dependency, name), partial(manifests.lost, name.rpartition("/")[2], is_it)
             ):
                 # A word that a note took up later means something else.
                 written = code.first_written(mention.entry.file, claim.written)
-                if (not written or written.committed <= edit.commit.committed) and (
-                    edit.path in code.files or "/" not in edit.path
-                ):
+                was_there_then = not written or written.committed <= edit.commit.committed
+                if was_there_then and (edit.path in code.files or "/" not in edit.path):
                     lost[mention] = edit
     for mention in _never_declared(code, mentions, known):
         if mention not in lost and mention.is_of_today and not code.live.ending(mention.claim.name):
             detail = "is listed among the dependencies, but no manifest or code has it"
-            yield mention, Verdict(mention.claim, "dead", detail, subject=mention.claim.name)
+            yield mention, Verdict(mention.claim, "obsolete", detail, subject=mention.claim.name)
     words_of_code(code).look_up(mention.claim.name.lower() for mention in lost)
     for mention, edit in lost.items():
         word = mention.claim.name.lower()
@@ -138,7 +137,7 @@ def check_dependencies(code: Codebase, mentions: Sequence[Mention]) -> Iterator[
         in_a_family = any(name.lstrip("@").startswith(plain_name(word)) for name in known)
         if not in_a_family and not code.live.ending(word) and not _still_used(code, word):
             detail = f"is no longer a dependency; it left {edit.path}"
-            yield mention, Verdict(mention.claim, "dead", detail, subject=word, commit=edit.commit)
+            yield mention, Verdict(mention.claim, "obsolete", detail, subject=word, commit=edit.commit)
 
 
 def _is_dependency(name: str, item: Declared) -> bool:

@@ -1,18 +1,27 @@
-"""A rotten memory in a throwaway repository. Its dates count back from today, so it never ages."""
+"""Mend a rotten memory in a temporary repository."""
 
 import re
+import shlex
 import shutil
 import tempfile
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from hygiene.commands.init import scaffold
+import click
+
+from hygiene.cli.options import Call, common
+from hygiene.commands.fix import fix
+from hygiene.commands.init.scaffold import scaffold
+from hygiene.config.people import Person
 from hygiene.errors import ApplyError
+from hygiene.git.commit import commit_everything
 from hygiene.layouts.base import Memory
+from hygiene.loop.options import RunOptions
+from hygiene.loop.passes import check, run_pass
+from hygiene.markdown.words import excerpt
+from hygiene.output.terminal import coloured_diff, finding_lines, heading, render_pass
 from hygiene.project import Project
-from hygiene.repo.run import run_git
-from hygiene.text.words import excerpt
 
 _LABELS = "def draw_label(parcel):\n    return parcel.address\n"
 # By days ago, each commit's subject and the files that it writes. No text deletes one.
@@ -27,11 +36,7 @@ def _commit(root: Path, subject: str, files: Mapping[str, str], when: datetime) 
     for name, text in files.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(text, "utf-8") if text else (root / name).unlink()
-    settings = ("-c", "user.name=demo", "-c", "user.email=demo@localhost", "-c", "commit.gpgsign=false")
-    commit = ("commit", "--no-verify", "--date", when.isoformat(), "-m", subject)
-    for arguments in (("init",), ("add", "--all", "--force"), (*settings, *commit)):
-        if not run_git(root, *arguments).ok:
-            raise ApplyError(f"git could not set up the demo in {root}. See what `git status` says there.")
+    commit_everything(root, subject, when)
 
 
 def make_demo(now: datetime | None) -> Path:
@@ -53,10 +58,46 @@ def make_demo(now: datetime | None) -> Path:
     return root
 
 
-def changed_lines(before: Memory, after: Memory) -> list[str]:
+def _changed_notes(before: Memory, after: Memory) -> list[str]:
     old = {entry.raw: entry.tier for entry in before.entries}
     new = {entry.raw: entry.tier for entry in after.entries}
     gone = [f"- {tier:<8} {excerpt(raw[2:], 120)}" for raw, tier in old.items() if new.get(raw) != tier]
     return gone + [
         f"+ {tier:<8} {excerpt(raw[2:], 130)}" for raw, tier in new.items() if old.get(raw) != tier
     ]
+
+
+@click.command()
+@common()
+def command(call: Call) -> None:
+
+    root = make_demo(call.now)
+    stale = [finding for finding in check(Project.open(root, call.now)).findings if finding.is_exact]
+    mended = fix(Project.open(root, call.now), Person("demo"), only_show=False, commit=False)
+    project = Project.open(root, call.now)
+    before = project.memory
+    result = run_pass(project, RunOptions(phase=2, anywhere=True))
+
+    def render() -> str:
+        return "\n".join(
+            [
+                heading("`hygiene check` finds what commits have made false").lstrip("\n"),
+                *map(finding_lines, stale),
+                heading("`hygiene fix` mends it"),
+                *coloured_diff(mended.diff or ""),
+                heading("`hygiene run` does the rest, every week"),
+                render_pass(result, ".", has_policy=True),
+                heading("What changed among the notes"),
+                *(
+                    click.style(f"  {line}", fg="red" if line[0] == "-" else "green")
+                    for line in _changed_notes(before, project.reopened().memory)
+                ),
+                heading("Where to look"),
+                f"  cd {shlex.quote(str(root))}",
+                "  git diff                 the memory, with its proposals",
+                "  cat memory-archive/*.md  what left it, word for word",
+                "  cat memory-run-log.md    what the run did",
+            ]
+        )
+
+    call.finish(result, render)

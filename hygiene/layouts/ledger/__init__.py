@@ -2,14 +2,14 @@
 
 from itertools import chain
 
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Inputs, Memory
 from hygiene.layouts.ledger.facts import BAD_FOOTER, read_facts
 from hygiene.layouts.ledger.footers import NAME
+from hygiene.layouts.ledger.layout import ARCHIVE, CONTINUITY, INDEX, SESSIONS, THREADS, VISION, Ledger
 from hygiene.layouts.ledger.logs import Log, read_log
-from hygiene.layouts.ledger.model import ARCHIVE, CONTINUITY, INDEX, SESSIONS, THREADS, VISION, Ledger
 from hygiene.layouts.ledger.settings import read_decay_policy
 from hygiene.model.findings import Code, Finding
-from hygiene.repo.workspace import Workspace
 
 DATE_ONLY_SESSION = Code("date-only-session", "The name of a session log has no time of day.")
 ODD_LOG_NAME = Code("odd-log-name", "The name of a session log says no time.")
@@ -21,21 +21,16 @@ _NO_MEMORY = ("index.md", "readme.md")
 def _paths_in(workspace: Workspace, folder: str) -> list[str]:
     # Planned files are known by their real path, which differs where `memory` is a link.
     paths = workspace.markdown_in(workspace.source.real(folder) or folder)
-    return [
-        path
-        for path in paths
-        if not (name := path.rpartition("/")[2].lower()).startswith(".") and name not in _NO_MEMORY
-    ]
+    names = {path: path.rpartition("/")[2].lower() for path in paths}
+    return [path for path, name in names.items() if not name.startswith(".") and name not in _NO_MEMORY]
 
 
 def _name_problem(log: Log) -> Finding | None:
     if log.started and not log.date_only:
         return None
-    code, fault = (
-        (DATE_ONLY_SESSION, "has no time of day, so its order is a guess")
-        if log.started
-        else (ODD_LOG_NAME, "says no time, so it counts for nothing")
-    )
+    code, fault = ODD_LOG_NAME, "says no time, so it counts for nothing"
+    if log.started:
+        code, fault = DATE_ONLY_SESSION, "has no time of day, so its order is a guess"
     return Finding(code, f"This log's name {fault}. Name it YYYY-MM-DD-HHMMSS.md.", log.path, 1)
 
 

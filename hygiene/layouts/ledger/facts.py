@@ -1,18 +1,22 @@
 """Where each fact of a file begins and ends. As a rule it is a top-level bullet that ends in a footer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from hygiene.layouts.ledger.footers import NAME, Footer, footers_in
-from hygiene.layouts.notes import tags_in
+from hygiene.layouts.archive import Archived
+from hygiene.layouts.ledger.footers import NAME, Footer, footers_in, split_footer
+from hygiene.layouts.notes import place_entry, read_note, tags_in
+from hygiene.markdown.blocks import BULLET, Block
+from hygiene.markdown.dates import DateReader
+from hygiene.markdown.document import Document
+from hygiene.markdown.links import without_links
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import digest, excerpt
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
-from hygiene.text.document import Document
-from hygiene.text.markdown import BULLET, Block
-from hygiene.text.patterns import regex
-from hygiene.text.words import digest, excerpt
 
 BAD_FOOTER = Code(
     "bad-footer",
@@ -33,6 +37,26 @@ class Fact(NamedTuple):
     problem: Finding | None
 
 
+class LedgerEntry(Entry):
+    __slots__ = ()
+    is_whole = is_named_in_logs = True
+
+    @property
+    def body(self) -> str:
+        return split_footer(self.raw)[0]
+
+    def with_body(self, body: str) -> str:
+        return f"{body}\n{split_footer(self.raw)[1]}"
+
+    def marks_of_supersession(self, successor: str) -> Mapping[str, str]:
+        # Unmarked, the next log that names it would bring it back.
+        return {"tier": "superseded", "superseded-by": successor} if self.own_id else {}
+
+    @property
+    def is_superseded(self) -> bool:
+        return self.fields.get("tier") == "superseded"
+
+
 def is_invariant(entry: Entry) -> bool:
     return any("architectural invariant" in title.lower() for title in entry.headings)
 
@@ -45,10 +69,10 @@ def _entry(document: Document, block: Block, start: int, end: int, footer: Foote
     bullet = BULLET.match(text)
     text = text[bullet.end() :] if bullet else text
     box = _BOX.match(text) if bullet else None
-    entry = Entry(document.path, start, end, document.span(start, end), NAME, "thread" if box else "fact")
+    entry = LedgerEntry(document.path, start, end, document.span(start, end), NAME)
+    entry.kind = "thread" if box else "fact"
     entry.text, entry.ticked = (text[box.end() :], box[1] in ("x", "X", "✓", "✔")) if box else (text, None)
     entry.own_id, entry.fields, entry.private = footer.fields.get("id", ""), footer.fields, document.private
-    entry.has_footer = True
     entry.headings = tuple(heading.title for heading in block.headings)
     tags = re.findall(r"[\w-]+", footer.fields.get("tags", "").lower())
     entry.tags = frozenset((*tags_in(entry.text), *tags))
@@ -127,7 +151,7 @@ def read_facts(document: Document, *, thread_file: bool = False) -> list[Fact]:
 
 def _opening(entry: Entry) -> str:
     """On one line, and with links as their words."""
-    return re.sub(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)", r"\1", " ".join(entry.text[:4000].split()))
+    return without_links(" ".join(entry.text[:4000].split()))
 
 
 def status_and_title(entry: Entry) -> tuple[str, str]:
@@ -142,3 +166,23 @@ def status_and_title(entry: Entry) -> tuple[str, str]:
 def summary_of(entry: Entry) -> str:
     title = status_and_title(entry)[1]
     return excerpt((title if len(title) > 24 else _opening(entry)).replace("**", "").replace("<!--", ""), 100)
+
+
+def _reason(entry: Entry, index: Document) -> str:
+    """A line of the index reads `- id — summary — reason — file`."""
+    rows = (line.split(" — ") for line in index.bare if entry.own_id and entry.own_id in line)
+    listed = next((row[-2] for row in rows if len(row) > 3 and row[0].strip("-*` ") == entry.own_id), "")
+    return listed or next(iter(entry.headings[1:2]), "archived")
+
+
+def archived_in(book: Document, facts: Sequence[Entry], index: Document) -> Iterator[Archived]:
+    dates, own = DateReader(), [fact for fact in facts if fact.file == book.path]
+    covered = {line for fact in own for line in range(fact.start, fact.end)}
+    for block in (block for block in book.blocks if block.kind == "item" and block.start not in covered):
+        entry = read_note(place_entry(book, block, "", "other", (), dates), dates)
+        title = "".join(entry.headings[-1:])
+        _, is_earlier_text, name = title.partition("Earlier text of ")
+        own.append(replace(entry, id=name if is_earlier_text else ""))
+    for entry in own:
+        day = next((dated.day for title in entry.headings if (dated := dates.within(title))), None)
+        yield Archived(entry, day, "", "".join(entry.headings[-1:]), _reason(entry, index))

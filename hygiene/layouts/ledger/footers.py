@@ -6,8 +6,9 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from hygiene.text.markdown import CODE_SPAN
-from hygiene.text.patterns import regex
+from hygiene.markdown.fences import outside_fences
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.spans import CODE_SPAN, without
 
 NAME = "ledger"
 _OPENING = regex(r"(?i)<!--[ \t\xa0]*+(?:id|created|last_used|uses|tier)[ \t\xa0]*+:")
@@ -53,7 +54,7 @@ def _fault(pairs: list[tuple[str, str]]) -> str:
 @lru_cache(maxsize=2**15)
 def _parsed(line: str) -> tuple[int, int, dict[str, str], str] | None:
     # A footer quoted as code is only a sample.
-    if not (opening := _OPENING.search(CODE_SPAN.sub(lambda span: " " * len(span[0]), line))):
+    if not (opening := _OPENING.search(without(CODE_SPAN, line))):
         return None
     inside, closed, _ = line[opening.start() + 4 :].partition("-->")
     parts = (part.partition(":") for part in inside.split("|"))
@@ -70,14 +71,7 @@ def _footer(line: str, number: int) -> Footer | None:
 
 
 def footers_in(lines: Sequence[str], start: int, end: int) -> list[Footer]:
-    found, fenced = [], False
-    for number in range(start, end):
-        line = lines[number]
-        fenced ^= line.lstrip().startswith(("```", "~~~"))
-        # The last line is the footer even after a fence that was never closed.
-        if (not fenced or number == end - 1) and (footer := _footer(line, number)):
-            found.append(footer)
-    return found
+    return [footer for n, line in outside_fences(lines[start:end]) if (footer := _footer(line, start + n))]
 
 
 def _own_footer(lines: list[str]) -> Footer | None:

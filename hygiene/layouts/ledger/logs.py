@@ -8,8 +8,8 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from hygiene.layouts.ledger.footers import words_of
-from hygiene.text.document import Document
-from hygiene.text.patterns import regex
+from hygiene.markdown.document import Document
+from hygiene.markdown.patterns import regex
 
 _NAME = regex(r"(\d{4})-(\d\d)-(\d\d)(?:-(\d\d)(\d\d)(\d\d)(?:\D.*)?)?")
 _KEBAB = r"[a-z0-9]++(?>(?:-[a-z0-9]++)*)"
@@ -64,11 +64,8 @@ class Log:
             return set()
         labelled = (item.partition(":") for item in self._items)
         # What stands in brackets is a remark, and may name other facts.
-        lists = (
-            re.sub(r"\([^()]*\)", "", rest).partition(" — ")[0]
-            for label, _, rest in labelled
-            if label.startswith("created")
-        )
+        created = (rest for label, _, rest in labelled if label.startswith("created"))
+        lists = (re.sub(r"\([^()]*\)", "", rest).partition(" — ")[0] for rest in created)
         return {name for text in lists for name in _ID.findall(text)} | {
             name for item in self._items for name in _CREATED_AFTER.findall(item)
         }
@@ -113,6 +110,5 @@ def _parse(document: Document) -> Log:
     text = "\n".join(lines[number] for block in blocks for number in block).lower()
     has_review = any(_REVIEW.match(lines[start]) for start in starts)
     date_only = bool(match and not match[4])
-    return Log(
-        document.path, name, started, date_only, lines, blocks[-1] if blocks else None, text, has_review
-    )
+    references = blocks[-1] if blocks else None
+    return Log(document.path, name, started, date_only, lines, references, text, has_review)

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from hygiene.config.budget import read_number, settings
 from hygiene.errors import InputError
-from hygiene.text.document import Document
+from hygiene.markdown.document import Document
 
 
 class DecayPolicy(BaseModel):

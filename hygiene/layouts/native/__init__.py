@@ -2,18 +2,17 @@
 
 from hygiene.config.agent_settings import read_agent_settings
 from hygiene.errors import InputError
+from hygiene.files.source import WorkTree
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Inputs, Memory
 from hygiene.layouts.native.discovery import Discovery, Found
-from hygiene.layouts.native.files import NativeFile, front_matter_fields
+from hygiene.layouts.native.files import NativeFile, front_matter_fields, is_prose
 from hygiene.layouts.native.finder import Finder
-from hygiene.layouts.native.imports import is_prose
-from hygiene.layouts.native.model import Native
+from hygiene.layouts.native.layout import Native
 from hygiene.layouts.native.reader import read_entries
 from hygiene.layouts.tiered import Tiered
-from hygiene.repo.source import WorkTree
-from hygiene.repo.workspace import Workspace
-from hygiene.text.dates import DateReader
-from hygiene.text.document import Document
+from hygiene.markdown.dates import DateReader
+from hygiene.markdown.document import Document
 
 
 def _document(workspace: Workspace, found: Found) -> Document | None:
@@ -67,11 +66,8 @@ def read(inputs: Inputs, memory: Memory) -> None:
     opted_in = settings.claude_memory or (
         isinstance(workspace.source, WorkTree) and workspace.source.external
     )
-    if (
-        not opted_in
-        and not locations.root_is_a_memory_folder
-        and any(map(workspace.exists, (".claude", "CLAUDE.md")))
-    ):
+    uses_claude = any(map(workspace.exists, (".claude", "CLAUDE.md")))
+    if uses_claude and not opted_in and not locations.root_is_a_memory_folder:
         memory.notices.append(
             "Not looked at: Claude Code's auto memory, in ~/.claude/projects/<project>/memory/. "
             "`hygiene init --claude-memory` opts it in."

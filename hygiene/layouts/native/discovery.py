@@ -1,6 +1,5 @@
 """Finds the files that agents keep, without configuration, and who loads each of them."""
 
-import fnmatch
 import posixpath
 import re
 from collections.abc import Iterator
@@ -9,14 +8,13 @@ from typing import NamedTuple
 
 from hygiene.config import agents
 from hygiene.config.agent_settings import AgentSettings
-from hygiene.config.agents import Files
-from hygiene.config.skills import SKILLS
-from hygiene.layouts.native.files import front_matter_fields
+from hygiene.config.agents import SKILLS, Files, When
+from hygiene.files.source import WorkTree
+from hygiene.globs import matching
+from hygiene.layouts.native.files import front_matter_fields, imports_in, is_prose
 from hygiene.layouts.native.finder import Finder, folder_of
-from hygiene.layouts.native.imports import imports_in, is_prose
 from hygiene.layouts.reach import Reach
-from hygiene.repo.source import WorkTree
-from hygiene.text.patterns import regex
+from hygiene.markdown.patterns import regex
 
 _SPILLED_INDEX = regex(r"MEMORY-more(?:-\d+)?\.md")
 _NO_RULE = regex(r"(?i)(?:^|/)(?:readme|index|rule|changelog|claude|agents|_[^/]*|[^/]*template[^/]*)\.mdc?$")
@@ -47,12 +45,8 @@ class Discovery:
         return Reach(files.reader, when, where, files.condition, self.workspace.is_private_name(path))
 
     def _listed(self, *rows: Files) -> list[Found]:
-        named = [
-            (p, files, each)
-            for files in rows
-            for each in files.patterns
-            for p in self.finder.instructions(each)
-        ]
+        patterns = ((files, pattern) for files in rows for pattern in files.patterns)
+        named = [(path, files, each) for files, each in patterns for path in self.finder.instructions(each)]
         self.workspace.documents(path for path, _, _ in named)
         return [
             Found(path, files, self._reach(path, files, each.startswith("**/")))
@@ -63,15 +57,12 @@ class Discovery:
         return self.workspace.document(path).text if self.finder.matching(path) else ""
 
     def _claude_folders(self, root_is_one: bool) -> Iterator[Found]:
-        loaded = [
-            *([""] if root_is_one else []),
-            *(self.source.external if isinstance(self.source, WorkTree) else ()),
-            *self.settings.claude_memory,
-        ]
+        external = self.source.external if isinstance(self.source, WorkTree) else ()
+        loaded = [*([""] if root_is_one else []), *external, *self.settings.claude_memory]
         folders = list(loaded)
         for pattern in agents.CLAUDE_FOLDERS:
             parent, name = posixpath.split(pattern)
-            folders += [f"{parent}/{child}" for child in fnmatch.filter(self.source.names(parent), name)]
+            folders += [f"{parent}/{child}" for child in matching(self.source.names(parent), name)]
         for folder in dict.fromkeys(folders):
             # A subagent's folder is its own world; the main memory is loaded beside CLAUDE.md.
             agent = folder if ".claude/agent-memory" in folder else "claude"
@@ -84,16 +75,10 @@ class Discovery:
             self.workspace.documents(path for path in paths if not self.finder.excludes(path))
             for path in paths:
                 inside = path.removeprefix(folder).lstrip("/")
-                if not (
-                    self.finder.excludes(path) or any(part.startswith(".") for part in inside.split("/"))
-                ):
-                    files = (
-                        index
-                        if inside == "MEMORY.md"
-                        else spilled
-                        if _SPILLED_INDEX.fullmatch(inside)
-                        else topics
-                    )
+                if not (self.finder.excludes(path) or "/." in f"/{inside}"):
+                    files = spilled if _SPILLED_INDEX.fullmatch(inside) else topics
+                    if inside == "MEMORY.md":
+                        files = index
                     yield Found(path, files, self._reach(path, files, nested=False))
 
     def _claude(self) -> list[Found]:
@@ -102,12 +87,11 @@ class Discovery:
         fallbacks = [
             f for f in self._listed(agents.CLAUDE_FALLBACK) if filled.isdisjoint({"", f.reach.where})
         ]
-        return [
-            found._replace(reach=found.reach._replace(when="never"))
-            if self.settings.claude_skips(found.path)
-            else found
-            for found in (*own, *self._listed(agents.CLAUDE_RULES), *fallbacks)
-        ]
+        found = []
+        for path, files, reach in (*own, *self._listed(agents.CLAUDE_RULES), *fallbacks):
+            when: When = "never" if self.settings.claude_skips(path) else reach.when
+            found.append(Found(path, files, reach._replace(when=when)))
+        return found
 
     def _codex(self) -> list[Found]:
         """The first name that a folder has, even where that file is empty."""
@@ -143,13 +127,8 @@ class Discovery:
                 if is_prose(importer) or left == agents.AGENTS[agent].import_hops
                 for _, path in imports_in(self.workspace.document(importer), agent)
             )
-            hop = {
-                pair: None
-                for pair in named
-                if pair not in seen
-                and self.source.kind(pair[0]) == "file"
-                and not self.finder.excludes(pair[0])
-            }
+            files_named = (pair for pair in named if pair not in seen and self.source.kind(pair[0]) == "file")
+            hop = dict.fromkeys(pair for pair in files_named if not self.finder.excludes(pair[0]))
             seen.update(hop)
             if left:
                 yield from (Found(path, files, reach) for path, reach in hop)

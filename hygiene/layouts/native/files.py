@@ -1,18 +1,22 @@
 """One file that an agent keeps."""
 
+import posixpath
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hygiene.config.agents import Files, When
 from hygiene.layouts.reach import Reach
+from hygiene.markdown.document import Document
+from hygiene.markdown.imports import claude_imports, gemini_imports
+from hygiene.markdown.patterns import regex
 from hygiene.model.entries import Entry
-from hygiene.text.document import Document
-from hygiene.text.patterns import regex
 
 _FIELD = regex(
     r"\s*+(name|description|type|status|modified|paths|globs|alwaysApply|applyTo|trigger|inclusion):(.*)"
 )
 _WIDEST_FIRST: tuple[When, ...] = ("always", "scope", "on demand")
+_READERS = {"claude": claude_imports, "gemini": gemini_imports}
 
 
 def front_matter_fields(document: Document) -> dict[str, str]:
@@ -66,11 +70,25 @@ class NativeFile:
         return self.files.syntax == "index"
 
     def entries_between(self, start: int, end: int) -> list[Entry]:
-        first, last = (
-            bisect_left(self.entries, line, key=lambda entry: entry.start) for line in (start, end)
-        )
+        first, last = (bisect_left(self.entries, line, key=lambda e: e.start) for line in (start, end))
         return self.entries[first:last]
 
     def as_entry(self) -> Entry:
         """Stands for the file itself, in a finding that is about none of its lines."""
         return Entry.lines_of(self.document, 0, 0, self.files.layout)
+
+
+def is_prose(path: str) -> bool:
+    """Any other file that is imported costs tokens, but is no memory."""
+    return path.lower().endswith((".md", ".mdc", ".markdown", ".txt"))
+
+
+def imports_in(document: Document, agent: str) -> Iterator[tuple[int, str]]:
+    """Yields the line and the path of each import that the agent follows inside the project."""
+    if "@" not in document.text:
+        return
+    first = document.blocks[0]
+    start = first.end if first.kind == "front-matter" else 0
+    for line, name in _READERS[agent](document.span(start, len(document.lines))):
+        if name and not name.startswith(("~", "/")):
+            yield start + line, posixpath.normpath(posixpath.join(posixpath.dirname(document.path), name))

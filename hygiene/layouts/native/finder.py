@@ -1,14 +1,14 @@
 """The files that a pattern names. Nothing outside the project is searched."""
 
-import fnmatch
 import posixpath
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from hygiene.errors import InputError
-from hygiene.repo.workspace import Workspace
-from hygiene.text.patterns import regex
+from hygiene.files.workspace import Workspace
+from hygiene.globs import matching
+from hygiene.markdown.patterns import regex
 
 _INSTRUCTION_FILES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 _AGENTS_FOLDER = regex(r"/\.(?:claude|cursor)/")
@@ -17,24 +17,10 @@ _WILD = regex(r"[*?\[]")
 _NOT_OURS = {"node_modules", "vendor", "third_party", "fixtures", "testdata", "templates", "examples"}
 
 
-def _matches(path: Sequence[str], pattern: Sequence[str]) -> bool:
-    """Both come as lists of names. `*` stays within a name, and `**` is any number of folders."""
-    reached = {0}
-    for part in pattern:
-        if part == "**" and reached:
-            reached = set(range(min(reached), len(path) + 1))
-        else:
-            reached = {n + 1 for n in reached if n < len(path) and fnmatch.fnmatchcase(path[n], part)}
-    return len(path) in reached
-
-
 def folder_of(path: str) -> str:
     """The folder that an instruction file speaks for."""
-    return (
-        _AGENTS_FOLDER.split("/" + path)[0].lstrip("/")
-        if _AGENTS_FOLDER.search("/" + path)
-        else posixpath.dirname(path)
-    )
+    above, *inside = _AGENTS_FOLDER.split("/" + path)
+    return above.lstrip("/") if inside else posixpath.dirname(path)
 
 
 class Finder:
@@ -56,11 +42,8 @@ class Finder:
     @cached_property
     def _instruction_folders(self) -> list[str]:
         """Git does not list an ignored file, so each name is looked for wherever one of them is."""
-        named = (
-            p
-            for p in self._paths
-            if p.endswith(_INSTRUCTION_FILES) or ("/." in p and _AGENTS_FOLDER.search(p))
-        )
+        named = [path for path in self._paths if path.endswith(_INSTRUCTION_FILES)]
+        named += (path for path in self._paths if "/." in path and _AGENTS_FOLDER.search(path))
         return self._ours(set(map(folder_of, named)))
 
     @staticmethod
@@ -83,20 +66,20 @@ class Finder:
         return self._below("", pattern)
 
     def _below(self, top: str, pattern: str) -> list[str]:
-        return self._files_among(
-            self._expanded(top, pattern) if _WILD.search(pattern) else [posixpath.join(top, pattern)]
-        )
+        paths = self._expanded(top, pattern) if _WILD.search(pattern) else [posixpath.join(top, pattern)]
+        return self._files_among(paths)
 
     def _expanded(self, top: str, pattern: str) -> list[str]:
         first, _, rest = pattern.partition("/")
         if first != "**" and rest:
-            names = fnmatch.filter(self.source.names(top), first) if _WILD.search(first) else [first]
+            names = matching(self.source.names(top), first) if _WILD.search(first) else [first]
             return [path for name in names for path in self._expanded(posixpath.join(top, name), rest)]
         # A pattern that names no extension means Markdown, not pictures.
         ending = posixpath.splitext(pattern)[1].lower()
         ending = ending if re.fullmatch(r"\.\w+", ending) else ".md"
         below = self.workspace.markdown_in(top, deep=first == "**", ending=ending)
-        return [p for p in below if _matches(p[len(top) :].lstrip("/").split("/"), pattern.split("/"))]
+        inside = (path[len(top) :].lstrip("/") for path in below)
+        return [posixpath.join(top, path) for path in matching(inside, pattern, by_folder=True)]
 
     def _files_among(self, paths: Sequence[str]) -> list[str]:
         found = [path for path in paths if not self.excludes(path)]

@@ -8,30 +8,25 @@ from itertools import accumulate
 
 from hygiene.config.agents import KEPT_ENDS, LIMITS, Limit
 from hygiene.layouts.native.files import NativeFile
-from hygiene.text.document import Document
+from hygiene.markdown.document import Document
 
 
 def weight_of(text: str, unit: str) -> int:
     if unit == "lines":
         return 1
-    return (
-        len(text.encode())
-        if unit == "bytes"
-        else len(text)
-        if unit == "characters"
-        else len(text.encode("utf-16-le")) // 2
-    )
+    if unit == "characters":
+        return len(text)
+    return len(text.encode()) if unit == "bytes" else len(text.encode("utf-16-le")) // 2
 
 
 def unsent_lines(document: Document) -> set[int]:
     """Front matter and block comments."""
-    return {
-        line
-        for block in document.blocks
-        if block.kind == "front-matter"
-        or (block.kind == "comment" and document.bare[block.end - 1].rstrip().endswith("-->"))
-        for line in range(block.start, block.end)
-    }
+    unsent: set[int] = set()
+    for block in document.blocks:
+        is_comment = block.kind == "comment" and document.bare[block.end - 1].rstrip().endswith("-->")
+        if is_comment or block.kind == "front-matter":
+            unsent.update(range(block.start, block.end))
+    return unsent
 
 
 def _weights(document: Document, limit: Limit) -> list[int]:
@@ -49,10 +44,8 @@ def _weights(document: Document, limit: Limit) -> list[int]:
     filled = [number for number, line in enumerate(lines) if line.strip()]
     if filled:
         lines[filled[-1]] = lines[filled[-1]].rstrip()
-    return [
-        weight_of(line, limit.unit) if line and filled and filled[0] <= n <= filled[-1] else 0
-        for n, line in enumerate(lines)
-    ]
+    counted = range(filled[0], filled[-1] + 1) if filled else ()
+    return [weight_of(line, limit.unit) if line and n in counted else 0 for n, line in enumerate(lines)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,21 +101,13 @@ def loads_of(limited: Mapping[str, Mapping[str, NativeFile]], overrides: Mapping
         for path, file in files.items():
             weights = _weights(file.document, limit)
             if limit.after:
-                own = next(
-                    (
-                        n
-                        for n in limited
-                        if n != name and path in limited[n] and LIMITS[n].agent == limit.agent
-                    ),
-                    limit.after,
-                )
+                others = (other for other in limited if other != name and path in limited[other])
+                own = next((other for other in others if LIMITS[other].agent == limit.agent), limit.after)
                 weights = _capped(weights, overrides.get(own, LIMITS[own].amount))
             in_chain = limit.shared_by == "chain"
-            above = (
-                _chain_above(path, earlier)
-                if in_chain
-                else tuple(earlier.values() if limit.shared_by else ())
-            )
+            above = tuple(earlier.values()) if limit.shared_by == "all" else ()
+            if in_chain:
+                above = _chain_above(path, earlier)
             load = Load(name, limit, amount, path, file, weights, above)
             earlier[posixpath.dirname(path) if in_chain else path] = load
             yield load

@@ -9,13 +9,14 @@ from dataclasses import replace
 from hygiene.config.agents import SKILL_FILES
 from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.notes import place_entry, read_note, tags_in
+from hygiene.markdown.blocks import ENTRY_SEPARATOR, Block, is_label
+from hygiene.markdown.cues import cue
+from hygiene.markdown.dates import DateReader
+from hygiene.markdown.document import Document
+from hygiene.markdown.imports import claude_imports, gemini_imports
+from hygiene.markdown.links import file_links
+from hygiene.markdown.patterns import regex
 from hygiene.model.entries import Entry, Tier
-from hygiene.text.dates import DateReader
-from hygiene.text.document import Document
-from hygiene.text.imports import claude_imports, gemini_imports
-from hygiene.text.links import links_in
-from hygiene.text.markdown import ENTRY_SEPARATOR, Block, is_label
-from hygiene.text.patterns import regex
 
 _MOST_PAIRS = 200
 _PROMOTION_MARK = "<!-- openclaw-memory-promotion:"
@@ -24,14 +25,13 @@ _STAMP = regex(
     r"(?i)\W{0,5}(?:created|written|revised|updated|modified|added|date|generated)(?: on| at)?\W{1,5}"
     r"(?:\d{1,4}[-./]\d|[a-z]{3,9}\.? \d|\d\d? [a-z]{3,9} \d)[^\n]{0,24}$"
 )
-# What tools write at the top of every file that they start.
-_BOILERPLATE = regex(
-    r"This (?:file|document) (?:provides|tracks|records|documents)\b|.{0,30}Log of updates made"
-)
-# A date on such a section says when it was last true; it does not make it a log.
-_STANDING = regex(
-    r"(?i)\b(?:current|active|next|open|pending|remaining|known|todo|upcoming|planned|in progress|left to|status)\b"
-)
+
+
+class _Procedure(Entry):
+    """A step of a skill, or a line whose import brings in more than its own words."""
+
+    __slots__ = ()
+    can_be_folded = False
 
 
 def _pieces(document: Document, blocks: Sequence[Block], dates: DateReader) -> Iterator[Block]:
@@ -49,12 +49,13 @@ def _says_something(text: str) -> bool:
         return False
     if all(_STAMP.match(line) for line in text.split("\n")):
         return False
-    return not (_LAST_UPDATED.match(text) or _BOILERPLATE.match(text))
+    return not (_LAST_UPDATED.match(text) or cue("boilerplate").match(text))
 
 
 def _is_log_entry(entry: Entry) -> bool:
-    dated = entry.dated or entry.inherited_date
-    return bool(dated) and not _BOILERPLATE.match(entry.text) and not any(map(_STANDING.search, entry.topic))
+    dated = entry.date
+    is_standing = any(map(cue("standing-section").search, entry.topic))
+    return bool(dated) and not is_standing and not cue("boilerplate").match(entry.text)
 
 
 def _tag_around(document: Document, block: Block) -> tuple[str, ...]:
@@ -124,12 +125,12 @@ def read_entries(file: NativeFile, dates: DateReader) -> list[Entry]:
     stamp = file.front_matter.get("modified") or next(filter(_LAST_UPDATED.match, document.bare), "")
     file.front_matter["dated"] = "yes" if dates.within(stamp) else ""
     for entry in entries:
-        if file.is_index and next(links_in(entry.raw, document.path), None):
+        if file.is_index and file_links(entry.raw):
             entry.kind, entry.tier = "link", "other"
         elif entry.tier == "episodic" and not _is_log_entry(entry):
             entry.tier = "other"
-        # A skill is a procedure, and an import brings in more than its own words.
-        entry.stands_alone = (
-            files is SKILL_FILES or any(claude_imports(entry.raw)) or any(gemini_imports(entry.raw))
-        )
-    return entries
+    return [entry.as_a(_Procedure) if files is SKILL_FILES or _imports(entry) else entry for entry in entries]
+
+
+def _imports(entry: Entry) -> bool:
+    return any(claude_imports(entry.raw)) or any(gemini_imports(entry.raw))

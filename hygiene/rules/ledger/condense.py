@@ -4,22 +4,23 @@ import re
 import textwrap
 
 from hygiene.errors import InputError
-from hygiene.history.history import FULL
+from hygiene.layouts.facts import as_text
 from hygiene.layouts.ledger.facts import status_and_title
 from hygiene.layouts.ledger.footers import split_footer
-from hygiene.layouts.ledger.model import ARCHIVE
-from hygiene.layouts.rewording import as_text
+from hygiene.layouts.ledger.layout import ARCHIVE
+from hygiene.markdown.blocks import BULLET
+from hygiene.markdown.dates import quarter
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.spans import without_fences
+from hygiene.markdown.words import excerpt, plural
 from hygiene.model.edits import Archive, Edit, Replace
 from hygiene.model.entries import Entry
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
+from hygiene.records.history import FULL
 from hygiene.rules.context import Output
 from hygiene.rules.ledger.threads import SERVES
 from hygiene.rules.ledger.usage import Review
-from hygiene.text.dates import quarter
-from hygiene.text.markdown import BULLET
-from hygiene.text.patterns import regex
-from hygiene.text.words import excerpt, plural
 
 STUB_LINES = 6
 _BODY_LINES = STUB_LINES - 2
@@ -55,7 +56,7 @@ def _fitted(text: str, most: int) -> list[str]:
 
 
 def _draft(thread: Entry, lesson: str = "") -> list[str]:
-    text = " ".join(re.sub(r"```.*?(?:```|$)", " ", thread.text, flags=re.DOTALL).split())
+    text = " ".join(without_fences(thread.text).split())
     references = list(dict.fromkeys(_REFERENCE.findall(text)))[:6]
     tail = [f"Refs: {', '.join(references)}."] if references else []
     if not lesson and (found := _LESSON.search(text)):
@@ -80,12 +81,8 @@ def _pointer(review: Review, thread: Entry) -> str:
     """With the marks that rules go by, which must outlive the prose."""
     context = review.context
     origin = f"; origin: {thread.fields['origin']}" if thread.fields.get("origin") else ""
-    guarded = {
-        "pin",
-        "pinned",
-        "contested",
-        *(tag.lower().strip("#[]") for tag in context.project.policy.human_tags),
-    }
+    human_tags = (tag.lower().strip("#[]") for tag in context.project.policy.human_tags)
+    guarded = {"pin", "pinned", "contested", *human_tags}
     marks = [f"[{tag}]" for tag in sorted(thread.tags & guarded)]
     marks += [f"(serves: {name})" for name in dict.fromkeys(SERVES.findall(thread.text))]
     return " ".join([f"Full text: {ARCHIVE}/{quarter(context.project.today)}.md{origin}.", *marks])
@@ -124,11 +121,8 @@ def condensing(review: Review) -> Output:
         (r for r in reversed(context.project.history.runs) if r.op == FULL or Op.CONDENSE in r.applied), None
     )
     decided = any(d.op == Op.CONDENSE and d.action == "approve" for d in context.decided.standing.values())
-    if (
-        sum(closed.values()) > review.ledger.policy.closed_narrative_max_lines
-        or decided
-        or (begun and begun.op != FULL)
-    ):
+    is_over = sum(closed.values()) > review.ledger.policy.closed_narrative_max_lines
+    if is_over or decided or (begun and begun.op != FULL):
         for thread, lines in sorted(closed.items(), key=lambda item: -item[1]):
             if lines > STUB_LINES + 1 and thread not in review.ledger.doubts:
                 yield _condense(review, thread, lines)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from hygiene.markdown.words import plural
 from hygiene.model.edits import Archive, Edit, Move, Replace
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
@@ -12,8 +13,6 @@ from hygiene.rules.ledger.holds import Holds
 from hygiene.rules.ledger.retier import field_edits, superseded_fields
 from hygiene.rules.ledger.usage import Review, decays, is_superseded, tier_of
 from hygiene.rules.ledger.window import Window
-from hygiene.rules.scratch import to_archive
-from hygiene.text.words import plural
 
 OVERDUE = Code(
     "overdue", "No log has named a fact within the archive window.", Cost("rot", 1, 4, "run a full pass")
@@ -29,10 +28,7 @@ OVER_ARCHIVED = Code(
 def _retire(review: Review, fact: Entry) -> Proposal:
     successor = review.successor(fact)
     reason = f"superseded by {successor}" if successor else "superseded"
-
-    def edits(_: Answer) -> list[Edit]:
-        return [*field_edits(fact, superseded_fields(review, fact)), Move(fact, Archive(reason, successor))]
-
+    edits = [*field_edits(fact, superseded_fields(review, fact)), Move(fact, Archive(reason, successor))]
     proposal = Proposal(Op.RETIRE, [fact], f"{fact.label} is {reason}", edits)
     _hold(proposal, list(filter(None, (review.dispute(fact), review.ledger.doubts.get(fact)))))
     if fact.tier == "durable":
@@ -64,7 +60,7 @@ def leaving(review: Review, window: Window) -> Output:
             if not fades:
                 continue
             op, reason = (Op.SWEEP, "completed thread swept") if fact.kind == "thread" else (Op.FADE, "faded")
-            proposal = Proposal(op, [fact], why, to_archive(fact, reason))
+            proposal = Proposal(op, [fact], why, [Move(fact, Archive(reason))])
             _hold(proposal, holds.reasons(fact))
             yield proposal
 

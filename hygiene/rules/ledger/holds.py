@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from hygiene.claims.extract import code_in, paths_in
+from hygiene.claims.extract import paths_in
 from hygiene.claims.tense import BOLD_TITLE, records_an_event
 from hygiene.layouts.ledger.footers import words_of
 from hygiene.layouts.ledger.logs import Log
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.secrets import mask
+from hygiene.markdown.spans import CODE_SPAN, code_spans, sentences, without
+from hygiene.markdown.words import excerpt, listing, one_line, plural
 from hygiene.model.entries import Entry
 from hygiene.rules.ledger.threads import is_chore
 from hygiene.rules.ledger.usage import Review, is_superseded
 from hygiene.rules.ledger.window import Window
-from hygiene.text.patterns import regex
-from hygiene.text.secrets import mask
-from hygiene.text.words import excerpt, listing, one_line, plural
 
 _LOOKS_LIKE_A_NAME = regex(r"\w[_./:-]\w|[a-z][A-Z]|\(\)")
 _PLAIN_WORD = regex("with|from|that|this|only|never|always|must|have|into|over|uses")
@@ -26,12 +27,9 @@ _COMMON_SHARE = 0.1
 
 def _code_terms(fact: Entry) -> list[str]:
     """What it writes as code, and file paths however it writes them."""
-    spans = list(code_in(fact.text))
-    quoted = {at for span in spans for at in range(span.start, span.start + len(span.written))}
-    bare = (
-        c for c in paths_in(fact.text) if c.start not in quoted and re.search(r"\w/.*\.[A-Za-z]\w*$", c.name)
-    )
-    return list(dict.fromkeys(claim.name for claim in (*spans, *bare)))
+    spans = (span.strip("` ") for span in code_spans(fact.text))
+    bare = (claim.name for claim in paths_in(without(CODE_SPAN, fact.text)))
+    return list(dict.fromkeys([*spans, *(path for path in bare if re.search(r"\w/.*\.[A-Za-z]\w*$", path))]))
 
 
 def _as_path(term: str) -> str:
@@ -42,11 +40,8 @@ def _as_path(term: str) -> str:
 
 def _sure_paths(fact: Entry) -> list[str]:
     """The terms that can hardly be anything but a path."""
-    terms = (
-        term
-        for term in _code_terms(fact)
-        if " " not in term and re.search(r"[/\\]|\.[A-Za-z]\w*(?:[:#]|$)", term)
-    )
+    words = (term for term in _code_terms(fact) if " " not in term)
+    terms = (word for word in words if re.search(r"[/\\]|\.[A-Za-z]\w*(?:[:#]|$)", word))
     return list(filter(None, map(_as_path, terms)))
 
 
@@ -88,11 +83,8 @@ class Holds:
         if window.has_history:
             reasons += self._commit_hits(fact)
         elif paths := _sure_paths(fact):
-            lack = (
-                "this clone is too shallow"
-                if window.git and window.git.shallow
-                else "there is no git history"
-            )
+            is_shallow = window.git and window.git.shallow
+            lack = "this clone is too shallow" if is_shallow else "there is no git history"
             reasons.append(f"it names {excerpt(paths[0])}, and {lack} to show whether that was worked on")
         return [*reasons, *self._prose_hits(fact)]
 
@@ -132,14 +124,9 @@ class Holds:
                 yield f"commit {commit} touched {excerpt(path)}" + (log and f" (log {log})")
 
     def _prose_hits(self, fact: Entry) -> Iterator[str]:
-        terms: list[tuple[str, ...]] = [
-            (term,)
-            for term in _code_terms(fact)
-            if len(term) > 4
-            and " " not in term
-            and _LOOKS_LIKE_A_NAME.search(term)
-            and not self.review.is_known(term)
-        ]
+        long = (term for term in _code_terms(fact) if len(term) > 4 and " " not in term)
+        names = (term for term in long if _LOOKS_LIKE_A_NAME.search(term))
+        terms: list[tuple[str, ...]] = [(name,) for name in names if not self.review.is_known(name)]
         title = BOLD_TITLE.match(fact.text)
         words = re.findall(r"[^\W\d][\w-]{3,}", title[1].lower()) if title else []
         words = [word for word in words if not _PLAIN_WORD.fullmatch(word)][:4]
@@ -153,10 +140,8 @@ class Holds:
     def _sentence(self, name: str, term: tuple[str, ...]) -> str:
         """The one with the most of its words."""
         text = mask("\n".join(next(log for log in self.window.logs if log.name == name).lines))
-        sentences = map(one_line, re.split(r"(?<=[.!?。])\s|\n(?=\s*(?:[-*#|]|\n))", text))
-        best = max(
-            sentences, key=lambda sentence: sum(_has_word(sentence.lower(), word.lower()) for word in term)
-        )
+        parts = map(one_line, sentences(text))
+        best = max(parts, key=lambda part: sum(_has_word(part.lower(), word.lower()) for word in term))
         return f'  "{excerpt(best.lstrip("-* "), 300)}"'
 
     def _logs_speaking_of(self, term: tuple[str, ...]) -> list[str]:

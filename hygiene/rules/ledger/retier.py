@@ -3,15 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 
-from hygiene.history.history import FULL
+from hygiene.markdown.words import plural
 from hygiene.model.edits import Edit, SetField
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Proposal
+from hygiene.records.history import FULL
 from hygiene.rules.context import Output
 from hygiene.rules.ledger.usage import Review, decays, is_superseded, linked_ids, tier_of
-from hygiene.text.words import plural
 
 STALE_METADATA = Code(
     "stale-metadata", "The tier in a footer is not what the logs give.", Cost("rot", 1, 2, "run a full pass")

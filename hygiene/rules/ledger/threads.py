@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 from hygiene.layouts.ledger.facts import is_invariant
 from hygiene.layouts.ledger.footers import NAME, split_footer, words_of
-from hygiene.layouts.ledger.model import VISION
+from hygiene.layouts.ledger.layout import VISION
+from hygiene.markdown.imports import without_imports
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import excerpt, listing, plural
 from hygiene.model.edits import Edit, Replace
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
@@ -16,12 +19,7 @@ from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.conflicts import CONFLICT
 from hygiene.rules.context import Output
-from hygiene.rules.ledger.integrity import DANGLING
-from hygiene.rules.ledger.stamps import stamp_edits
-from hygiene.rules.ledger.usage import Review, is_superseded, linked_ids, tier_of
-from hygiene.text.imports import without_imports
-from hygiene.text.patterns import regex
-from hygiene.text.words import excerpt, listing, plural
+from hygiene.rules.ledger.usage import DANGLING, Review, is_superseded, linked_ids, stamp_edits, tier_of
 
 THREAD_STALE = Code(
     "thread-stale",
@@ -104,11 +102,8 @@ def _raise(review: Review, kind: Kind, items: Sequence[Item]) -> Output:
         stem = f"{kind.stem}-{today:%Y%m%d}"
         names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(review.by_id) + 2))
         title = f"**{kind.title}**" if kind in (STALLED, INVARIANTS) else kind.title
-        made = ledger.new_thread(
-            next(n for n in names if not review.is_known(n)),
-            _wrapped(f"{title} {words} — {kind.ask}."),
-            today,
-        )
+        name = next(name for name in names if not review.is_known(name))
+        made = ledger.new_thread(name, _wrapped(f"{title} {words} — {kind.ask}."), today)
         return [made, *(stamp_edits(ledger, "last_invariant_check", today) if kind is INVARIANTS else ())]
 
     facts = list(dict.fromkeys(entry for item in items for entry in item.facts))
@@ -133,12 +128,8 @@ def invariants(review: Review) -> Output:
     since = ledger.logs_since("last_invariant_check")
     facts = [f for f in review.sound if (tier_of(f) == "core" or is_invariant(f)) and not is_superseded(f)]
     names = [fact.own_id for fact in facts] + [f"the Vision ({VISION})"] * ledger.has_vision
-    if (
-        since < ledger.policy.verify_invariants_every
-        or not names
-        or not ledger.logs
-        or open_thread(review, INVARIANTS)
-    ):
+    is_due = since >= ledger.policy.verify_invariants_every
+    if not (is_due and names and ledger.logs) or open_thread(review, INVARIANTS):
         return
     place = ledger.stamp("last_invariant_check") or Entry.lines_of(ledger.continuity, 0, 1, NAME)
     message = f"The invariants have not been confirmed for {plural(since, 'session')}."

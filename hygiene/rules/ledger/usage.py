@@ -7,10 +7,14 @@ from functools import cached_property
 
 from hygiene.layouts.ledger.facts import is_invariant
 from hygiene.layouts.ledger.footers import NAME, ids_in
-from hygiene.layouts.ledger.model import Ledger
+from hygiene.layouts.ledger.layout import Ledger
+from hygiene.model.edits import Edit, Insert, Replace, Spot
 from hygiene.model.entries import Entry
+from hygiene.model.findings import Code, Cost
 from hygiene.model.operations import Op
 from hygiene.rules.context import Context
+
+DANGLING = Code("dangling", "A fact names an id that no fact has.", Cost("trust", 1, 3, "mend the link"))
 
 
 def tier_of(fact: Entry) -> str:
@@ -114,3 +118,22 @@ class Review:
 
     def origin(self, fact: Entry) -> str:
         return next((log.name for log in self.ledger.naming(fact.own_id) if fact.own_id in log.created), "")
+
+
+def stamp_edits(ledger: Ledger, name: str, today: date) -> list[Edit]:
+    line = ledger.stamp_line(name, today)
+    if old := ledger.stamp(name):
+        return [Replace(old, line)] if old.raw != line else []
+    blocks = ledger.section("Project State")
+    if blocks and blocks[-1].kind == "item":
+        return [Insert(line, Spot(ledger.continuity.path, blocks[-1].end))]
+    return [Insert(line, ledger.end_of_section("Project State"))]
+
+
+def superseded_by_the_logs(context: Context) -> set[Entry]:
+    """A log that supersedes a fact has settled its conflict with the successor."""
+    if not (ledger := context.memory.find(Ledger)):
+        return set()
+    review = Review(context, ledger)
+    names = {name for name in review.successors if not review.dispute(review.by_id[name])}
+    return {fact for fact in review.live if fact.own_id in names}

@@ -1,19 +1,20 @@
 """The archive window in git's terms: its commits, the logs that they belong to, and the ledger before them."""
 
-import fnmatch
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
 
 from hygiene.errors import InputError
+from hygiene.git.log import Commit, CommitLog
+from hygiene.git.queries import first_parents
+from hygiene.git.view import GitView
+from hygiene.globs import matching
 from hygiene.layouts.base import Memory
 from hygiene.layouts.ledger.facts import read_facts
-from hygiene.layouts.ledger.model import Ledger
+from hygiene.layouts.ledger.layout import Ledger
+from hygiene.markdown.document import Document
 from hygiene.model.entries import Entry
 from hygiene.project import Project
-from hygiene.repo.git import GitView
-from hygiene.repo.log import Commit, CommitLog
-from hygiene.text.document import Document
 
 _HUB_SHARE = 0.05
 
@@ -23,7 +24,7 @@ def _touching(log: CommitLog, path: str) -> list[Commit]:
     index = log.by_path()
     if "*" not in path:
         return index.get(path, [])
-    names = fnmatch.filter(index, path.replace("[", "[[]"))
+    names = matching(index, path.replace("[", "[[]"))
     return list({commit.sha: commit for name in names for commit in index[name]}.values())
 
 
@@ -48,14 +49,13 @@ class Window:
         """The last commit before the window, if there is one."""
         if not self.git or not self.since:
             return ""
-        until = f"--until={self.since:%Y-%m-%dT%H:%M:%SZ}"
-        return self.git.ask("rev-list", "-1", "--first-parent", until, self._tip, "--").strip()
+        return next((name for when, name in first_parents(self.git, self._tip) if when <= self.since), "")
 
     @cached_property
     def _recent(self) -> CommitLog | None:
         if not self.git:
             return None
-        return CommitLog(self.git.ask, f"{self._base}..{self._tip}") if self._base else self.git.log
+        return self.git.log.after(self._base) if self._base else self.git.log
 
     @cached_property
     def commits(self) -> dict[str, Commit]:
@@ -117,10 +117,12 @@ class Window:
         if not self.git or not (self._base or self.commits):
             return {}, {}
         earlier = next((sha for sha in self.commits if sha not in self.log_of), self._base)
-        paths = {self._ledger.continuity.path, *(e.file for e in self._met.entries if e.has_footer)}
+        paths = {self._ledger.continuity.path, *(e.file for e in self._met.entries if e.is_named_in_logs)}
         files = [self._met.documents[path] for path in sorted(paths) if "\n" not in path]
         commits = (self._tip, earlier or list(self.commits)[-1])
-        blobs = self.git.blobs([f"{commit}:./{file.path}" for commit in commits for file in files])
+        blobs = [
+            data for commit in commits for data in self.git.files_at(commit, (file.path for file in files))
+        ]
         return self._facts_in(zip(files, blobs, strict=False)), self._facts_in(
             zip(files, blobs[len(files) :], strict=True)
         )
@@ -137,7 +139,7 @@ class Window:
     @cached_property
     def named_lately(self) -> set[str]:
         """Uncommitted work belongs to the newest log, or to one that is not committed either."""
-        blobs = self.git.blobs([f"{self._tip}:./{log.path}" for log in self.logs]) if self.git else []
+        blobs = self.git.files_at(self._tip, (log.path for log in self.logs)) if self.git else []
         fresh = [log for log, blob in zip(self.logs, blobs, strict=False) if blob is None]
         return {name for log in (*fresh, *self.logs[-1:]) for name in log.named}
 
@@ -145,4 +147,4 @@ class Window:
 def window_of(project: Project, ledger: Ledger) -> Window:
     """One for all the rounds of a plan, unless the plan adds to the logs."""
     newest = ledger.logs[-1] if ledger.logs else None
-    return project.remembered((Window, newest), lambda: Window(project.git, ledger, project.memory))
+    return project.once((Window, newest), lambda: Window(project.git, ledger, project.memory))

@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 
 from hygiene.errors import ParseError
-from hygiene.layouts.native.model import Native
+from hygiene.layouts.native.layout import Native
+from hygiene.markdown.document import Document
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import excerpt
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.rules.context import Context, Output
-from hygiene.text.document import Document
-from hygiene.text.patterns import regex
-from hygiene.text.words import excerpt
 
 BAD_FRONTMATTER = Code(
     "bad-frontmatter", "Front matter is not valid YAML.", Cost("rot", 1, 3, "quote the value")
@@ -40,10 +40,8 @@ def _yaml_fault(text: str) -> tuple[int, str] | None:
     try:
         parse_yaml(text, "", 2)
     except ParseError as error:
-        return (
-            error.line,
-            f"does not parse: {excerpt(error.cause, 120)}. Put a value with `: ` in single quotes.",
-        )
+        remedy = "Put a value with `: ` in single quotes."
+        return error.line, f"does not parse: {excerpt(error.cause, 120)}. {remedy}"
     return None
 
 

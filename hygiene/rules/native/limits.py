@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from hygiene.layouts.native.layout import Native
 from hygiene.layouts.native.loads import Load
-from hygiene.layouts.native.model import Native
+from hygiene.markdown.words import listing
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.result import STARTUP_TOKENS
 from hygiene.rules.budget import OVER_BUDGET
 from hygiene.rules.context import Context, Output
 from hygiene.rules.native.spill import spills
-from hygiene.text.words import listing
 
 LOAD_LIMIT = Code(
     "load-limit",

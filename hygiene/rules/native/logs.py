@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from hygiene.config.agents import OPENCLAW_DIGESTS
-from hygiene.layouts.native.model import Native
+from hygiene.layouts.native.layout import Native
+from hygiene.markdown.dates import quarter
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import listing, plural
 from hygiene.model.edits import Edit, Insert, Spot
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Finding
@@ -13,9 +16,6 @@ from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.context import Context, Output
 from hygiene.rules.episodic import STALE_EPISODIC, compaction
 from hygiene.rules.tiered.digests import given_words
-from hygiene.text.dates import quarter
-from hygiene.text.patterns import regex
-from hygiene.text.words import listing, plural
 
 # A memory bank has no other record of recent work, so its dated entries get longer than a daily log.
 _LEAST_DAYS = {"memory-bank": 30, "openclaw": 2}
@@ -28,7 +28,7 @@ def _digests(context: Context, group: list[Entry], words: str) -> Iterator[Inser
     folder = project.archive_shown(private)
     lines: dict[tuple[str, str], int | None] = {}
     for entry in group:
-        dated = entry.dated or entry.inherited_date
+        dated = entry.date
         if entry.fills_file and dated and dated.day:
             monday = dated.day - timedelta(days=dated.day.weekday())
             text = f"- [digest] Logs of the week of {monday} are in {folder}/{quarter(project.today)}.md"
@@ -59,11 +59,8 @@ def _compact(context: Context, group: list[Entry], what: str) -> Proposal:
 def old_logs(context: Context, native: Native) -> Output:
     project, taken = context.project, context.being_taken(but=Op.MERGE)
     # Moving a log that a live note points to would leave that note pointing at nothing.
-    live = (
-        file
-        for file in native.files.values()
-        if file.files.layout == "openclaw" and file.files.syntax != "log"
-    )
+    own = (file for file in native.files.values() if file.files.layout == "openclaw")
+    live = (file for file in own if file.files.syntax != "log")
     cited = {f"memory/{name}" for file in live for name in _LOG_NAME.findall(file.document.text)}
     for layout, least in _LEAST_DAYS.items():
         days = max(least, project.budget.max_episodic_days)

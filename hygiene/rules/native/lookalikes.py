@@ -9,17 +9,17 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from hygiene.compare.relation import Relation, compare
+from hygiene.compare.judgment import Relation
+from hygiene.compare.relation import compare
 from hygiene.layouts.native.files import NativeFile
-from hygiene.layouts.native.model import Native
+from hygiene.layouts.native.layout import Native
+from hygiene.markdown.links import is_index_line
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.spans import CODE_SPAN, code_spans
+from hygiene.markdown.words import word_set
 from hygiene.model.entries import Entry
 from hygiene.rules.duplicates import is_statement
-from hygiene.rules.native.common import is_reference
-from hygiene.rules.native.stance import said
-from hygiene.text.links import is_index_line
-from hygiene.text.markdown import CODE_SPAN
-from hygiene.text.patterns import regex
-from hygiene.text.words import word_set
+from hygiene.rules.native.common import is_reference, said
 
 _LEAD = regex(r"\*\*([^*\n]{1,80})\*\*|([^:：\n]{1,60})(?::\s|：)|(`[^`\n]{1,80}`) ?(?:[-–—→(]|->)")
 _LONG_IN_RUNS, _LEAST_SHARED_RUNS = 25, 0.25
@@ -103,9 +103,8 @@ def alike_by_design(native: Native, relation: str, first: Entry, second: Entry) 
             or _overrides(native, first, second)
         )
     # A note that is opened alone needs its own words.
-    if (apart and not are_whole_rules(native, first, second)) or (
-        first.file != second.file and any(map(_is_field, (first, second)))
-    ):
+    is_a_field = first.file != second.file and any(map(_is_field, (first, second)))
+    if is_a_field or (apart and not are_whole_rules(native, first, second)):
         return True
     # A folder's own file owns its wording of a rule.
     if native.files[first.file].folder != native.files[second.file].folder:
@@ -115,7 +114,7 @@ def alike_by_design(native: Native, relation: str, first: Entry, second: Entry) 
     leads = _lead(first), _lead(second)
     if (all(leads) and leads[0] != leads[1]) or "step" in first.tags & second.tags:
         return True
-    ours, theirs = (set(CODE_SPAN.findall(entry.text)) for entry in (first, second))
+    ours, theirs = (set(code_spans(entry.text)) for entry in (first, second))
     if ours - theirs and theirs - ours:
         return True
     rules = _is_rule(first) and _is_rule(second) and not _under_other_headings(first, second)
@@ -165,10 +164,8 @@ def _sibling_cases(first: Entry, second: Entry) -> bool:
     words = compare(said(first), said(second))
     if not _WITHOUT.search(both := f"{words.left} {words.right}") or _DENIAL.search(both):
         return False
-    return all(
-        set(re.findall(r"\w+", side.lower())) - {"with", "without", "a", "an", "the", "any"}
-        for side in (words.left, words.right)
-    )
+    small_words = {"with", "without", "a", "an", "the", "any"}
+    return all(set(re.findall(r"\w+", side.lower())) - small_words for side in (words.left, words.right))
 
 
 def _two_cases(first: Entry, second: Entry) -> bool:
@@ -178,10 +175,8 @@ def _two_cases(first: Entry, second: Entry) -> bool:
     ours, theirs = (CODE_SPAN.match(entry.text) for entry in (first, second))
     if ours and theirs and ours[0].partition("=")[0] != theirs[0].partition("=")[0]:
         return True
-    if (
-        "step" in first.tags & second.tags
-        and compare(said(first), said(second)).overlap < _LEAST_OVERLAP_OF_STEPS
-    ):
+    are_steps = "step" in first.tags & second.tags
+    if are_steps and compare(said(first), said(second)).overlap < _LEAST_OVERLAP_OF_STEPS:
         return True
     sides = [_ARROW.split(entry.text, 1) for entry in (first, second)]
     return len(sides[0]) == len(sides[1]) == 2 and sides[0][0] != sides[1][0]

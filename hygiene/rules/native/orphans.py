@@ -3,31 +3,28 @@
 import posixpath
 import re
 from collections.abc import Collection, Sequence
-from fnmatch import fnmatchcase
 
+from hygiene.globs import matching
+from hygiene.layouts.facts import as_text
 from hygiene.layouts.native.files import NativeFile
+from hygiene.layouts.native.layout import Native
 from hygiene.layouts.native.loads import weight_of
-from hygiene.layouts.native.model import Native
-from hygiene.layouts.rewording import as_text
-from hygiene.model.edits import Edit, Insert, Spot
+from hygiene.markdown.cues import cue
+from hygiene.markdown.links import WIKILINK, file_links, is_index_line, link_target, loose_name
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.spans import code_spans
+from hygiene.markdown.words import excerpt
+from hygiene.model.edits import Insert, Spot
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op
-from hygiene.model.proposals import Answer, Proposal
+from hygiene.model.proposals import Proposal
 from hygiene.rules.context import Context, Output
 from hygiene.rules.native.limits import NEAR
-from hygiene.text.links import is_index_line, link_target, links_in, loose_name, wikilinks_in
-from hygiene.text.markdown import CODE_SPAN
-from hygiene.text.patterns import regex
-from hygiene.text.words import excerpt
 
 ORPHAN = Code("orphan", "No link leads to a topic file.", Cost("rot", 1, 4, "approve `reindex`"))
 
 _MENTION = regex(r"(?<![\w./-])[\w./-]{1,200}(?:\.md|/(?![\w.-]))")
 _COMPOUND = regex(r"(?<![\w*-])\w{1,80}(?:[-_][\w*]{1,80}){1,20}")
-_RETIRED = regex(r"(?i)\W*+(?:retired|archived|superseded|deprecated|obsolete)\b")
-_FINISHED = regex(
-    r"(?i)\b(?:completed|finished|done(?! criteria)|resolved|closed|archived?|retired|shipped|deprecated|obsolete)\b"
-)
 # Left out of the index on purpose.
 _NO_TOPIC = regex(
     r"(?i)(?:^|/)(?:_?archived?/|(?:readme|_?template|claude|agents)\.md$|\d{4}-\d\d-\d\d\.md$)"
@@ -39,21 +36,18 @@ def _mentioned(file: NativeFile) -> list[str]:
     text, folder = file.document.text, posixpath.dirname(file.path)
     names = _MENTION.findall(" ".join([word for word in text.split() if ".md" in word or "/" in word]))
     paths = (posixpath.normpath(posixpath.join(base, name)) for name in names for base in (folder, ""))
-    return [*(link.path for link in links_in(text, file.path)), *paths]
+    return [*(link.path_from(file.path) for link in file_links(text)), *paths]
 
 
 def _named_without_a_link(index: NativeFile, paths: Collection[str]) -> list[str]:
     """An index retires topics so: "closed: `oven-rewire` and `sprint-*`". A plain word counts only as code."""
     text = index.document.text
-    names = {span.strip("`") for span in CODE_SPAN.findall(text)} | set(_COMPOUND.findall(text))
+    names = {span.strip("`") for span in code_spans(text)} | set(_COMPOUND.findall(text))
     names = {posixpath.basename(name).removesuffix(".md") for name in names}
     starts = sorted(name for name in names if re.fullmatch(r"[\w.-]{3,}\*[\w.-]*|\*[\w.-]{3,}", name))[:200]
     stems = {path: posixpath.basename(path).removesuffix(".md") for path in paths}
-    return [
-        path
-        for path, stem in stems.items()
-        if stem in names or any(fnmatchcase(stem, each) for each in starts)
-    ]
+    names.update(matching(stems.values(), starts))
+    return [path for path, stem in stems.items() if stem in names]
 
 
 def unreached(native: Native, index: NativeFile, topics: Sequence[NativeFile]) -> list[NativeFile]:
@@ -68,24 +62,23 @@ def unreached(native: Native, index: NativeFile, topics: Sequence[NativeFile]) -
     while waiting and left:
         file = waiting.pop()
         paths = _mentioned(file) + [
-            by_name.get(loose_name(name), "") for name in wikilinks_in(file.document.text)
+            by_name.get(loose_name(name.strip()), "") for name in WIKILINK.findall(file.document.text)
         ]
         paths += _named_without_a_link(file, left) if file.is_index else []
         paths += [inside for path in paths for inside in by_folder.pop(path, ())]
         waiting += filter(None, (left.pop(path, None) for path in paths))
-    return [
-        topic
-        for topic in left.values()
-        if not _NO_TOPIC.search(topic.path.removeprefix(home))
-        if not any(_RETIRED.match(topic.front_matter.get(key, "")) for key in ("status", "description"))
-    ]
+
+    def is_retired(topic: NativeFile) -> bool:
+        fields = (topic.front_matter.get(key, "") for key in ("status", "description"))
+        return any(map(cue("retired-status").match, fields))
+
+    return [t for t in left.values() if not _NO_TOPIC.search(t.path.removeprefix(home)) and not is_retired(t)]
 
 
 def orphan_finding(topic: NativeFile, fits: bool) -> Finding:
     message = "No link leads here from the index, so the agent will not find it."
-    return Finding.on(
-        [topic.as_entry()], ORPHAN, message + ("" if fits else " The index is too full for it.")
-    )
+    message += "" if fits else " The index is too full for it."
+    return Finding.on([topic.as_entry()], ORPHAN, message)
 
 
 def _index_line(index: NativeFile, topic: NativeFile) -> str:
@@ -98,18 +91,17 @@ def _index_line(index: NativeFile, topic: NativeFile) -> str:
 def _place(index: NativeFile) -> int:
     """After the last line that points to a live topic."""
     bullets = [e for e in index.entries if e.kind == "link" and is_index_line(e.raw) and not e.generated]
-    live = [entry for entry in bullets if not _FINISHED.search(" ".join(entry.topic[-1:]))]
+    live = [entry for entry in bullets if not cue("finished-title").search(" ".join(entry.topic[-1:]))]
     return max((entry.end for entry in live), default=len(index.document.lines))
 
 
 def add_to_index(index: NativeFile, topic: NativeFile, finding: Finding) -> Proposal:
-    def edits(_: Answer) -> list[Edit]:
-        return [Insert(_index_line(index, topic), Spot(index.path, _place(index)))]
-
+    edits = [Insert(_index_line(index, topic), Spot(index.path, _place(index)))]
     return Proposal(Op.REINDEX, finding.entries, f"add {topic.path} to its index", edits, settles=finding)
 
 
-def orphans(context: Context, native: Native) -> Output:
+def orphans(context: Context) -> Output:
+    native = context.memory.find(Native) or Native()
     # A topic that a dead link was meant for is the same fault, not a second one.
     meant = {proposal.target for proposal in context.proposals if proposal.is_repair}
     for index, topics in native.memory_folders().values():
@@ -123,9 +115,8 @@ def orphans(context: Context, native: Native) -> Output:
             left = [free - weight_of(line, load.limit.unit) for free, load in zip(room, loads, strict=True)]
             fits = all(free > 0 for free in left)
             # A full index leads on to what was spilled from it, where there is always room.
-            home = (
-                index if fits else next((t for t in reversed(topics) if t.is_index and t is not topic), None)
-            )
+            spilled = (other for other in reversed(topics) if other.is_index and other is not topic)
+            home = index if fits else next(spilled, None)
             yield (finding := orphan_finding(topic, home is not None))
             if home and not is_generated and (home.document.private or not topic.document.private):
                 room = left if fits else room

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hygiene.layouts.native.files import NativeFile
-from hygiene.layouts.tiered import blocks_between
+from hygiene.markdown.blocks import Block, Heading
+from hygiene.markdown.patterns import regex
 from hygiene.model.entries import Entry
-from hygiene.text.markdown import Block, Heading
-from hygiene.text.patterns import regex
 
 DEFINITION = regex(r" {0,3}\[([^\[\]]{1,200})\]:\s")
 
@@ -20,7 +19,7 @@ class Passage:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return blocks_between(self.file.document, self.lines.start, self.lines.stop)
+        return self.file.document.blocks_between(self.lines.start, self.lines.stop)
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -44,11 +43,8 @@ class Passage:
         return not (document.is_generated(lines.start, lines.stop) or document.structure.torn(set(lines)))
 
     def overlaps(self, other: "Passage") -> bool:
-        return (
-            self.file is other.file
-            and self.lines.start < other.lines.stop
-            and other.lines.start < self.lines.stop
-        )
+        first, second = self.lines, other.lines
+        return self.file is other.file and first.start < second.stop and second.start < first.stop
 
     def as_entry(self) -> Entry:
         entry = Entry.lines_of(self.file.document, self.lines.start, self.lines.stop, self.file.files.layout)
@@ -67,9 +63,7 @@ def sections_of(file: NativeFile) -> Iterator[Passage]:
                 (line for line in lines if line in torn or line in structure.generated), default=lines.stop
             )
             rest = (
-                b
-                for b in blocks_between(file.document, end, lines.stop)
-                if b.kind not in ("other", "comment")
+                b for b in file.document.blocks_between(end, lines.stop) if b.kind not in ("other", "comment")
             )
             passage = Passage(file, range(start, end))
             # The definitions at the foot of a file are not its last section's.

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from hygiene.compare.same import same_key
 from hygiene.layouts.native.files import NativeFile
-from hygiene.layouts.native.model import Native
-from hygiene.layouts.tiered import blocks_between
-from hygiene.model.edits import Archive, Edit, Move
+from hygiene.layouts.native.layout import Native
+from hygiene.markdown.blocks import BULLET, is_label
+from hygiene.markdown.words import excerpt, listing, plural
+from hygiene.model.edits import Archive, Move
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Finding
 from hygiene.model.operations import Op
-from hygiene.model.proposals import Answer, Proposal
+from hygiene.model.proposals import Proposal
 from hygiene.rules.context import Context, Output
 from hygiene.rules.duplicates import DUPLICATE, is_statement
 from hygiene.rules.native.common import (
@@ -20,14 +21,14 @@ from hygiene.rules.native.common import (
     is_qualified,
     is_reference,
     means_the_same_in,
+    said,
     spoken_for,
 )
-from hygiene.rules.native.passages import Passage
-from hygiene.rules.native.pasted import pasted_sections
-from hygiene.rules.native.stance import said
-from hygiene.text.markdown import BULLET, is_label
-from hygiene.text.words import excerpt, listing, plural
+from hygiene.rules.native.passages import Passage, sections_of
 
+# A shorter one is a label or a stub, which many sections have by right.
+_LEAST_CHARACTERS = 40
+_MOST_COMPARED = 20
 # In a topic file a shorter line is a verdict or a label, which many topics share by right.
 _LEAST_WORDS_ON_DEMAND = 8
 # Under two different headings, a shorter line is a member of two lists.
@@ -36,13 +37,85 @@ _LEAST_WORDS_UNDER_ANY_HEADING = 4
 Pairs = list[tuple[Entry, Entry]]
 
 
+def _body(section: Passage) -> list[str]:
+    """What each block says, however it is wrapped or ruled off."""
+    document, texts = section.file.document, {entry.start: entry for entry in section.entries}
+    body = []
+    for block in section.blocks[1:]:
+        if entry := texts.get(block.start):
+            body.append(
+                f"{entry.ticked} {entry.dated and entry.dated.text} {entry.evidence} {same_key(entry.text)}"
+            )
+        elif not document.structure.is_divider(block):
+            body.append(document.span(block.start, block.end).lstrip("#").strip())
+    return body
+
+
+def _is_within(part: list[str], whole: list[str]) -> bool:
+    rest = iter(whole)
+    return all(block in rest for block in part)
+
+
+def _same_subject(kept: Passage, copy: Passage) -> bool:
+    """ "Testing" under "Service A" is not "Testing" under "Service B"."""
+    ours, theirs = ([heading.title for heading in section.above] for section in (kept, copy))
+    if kept.file is copy.file:
+        return ours == theirs
+    return not (ours and theirs and are_parallel(ours[-1], theirs[-1]))
+
+
+def pasted_sections(context: Context, native: Native) -> Iterator[tuple[Passage, Passage]]:
+    """The one that stays, and the one that says nothing more."""
+    by_title: dict[str, list[Passage]] = defaultdict(list)
+    for file in native.widest_first():
+        for section in sections_of(file) if file.files.syntax in ("markdown", "index", "topic") else ():
+            if section.heading and section.entries and all(e.can_be_folded for e in section.entries):
+                by_title[section.heading.title.casefold()].append(section)
+    gone: dict[str, set[int]] = defaultdict(set)
+    staying: dict[str, set[int]] = defaultdict(set)
+    pairs = [
+        pair for sections in by_title.values() if sections[1:] for pair in _section_pairs(context, sections)
+    ]
+    for kept, copy in sorted(pairs, key=lambda pair: -len(pair[1].lines)):
+        taken = gone[copy.file.path] | staying[copy.file.path]
+        if taken.isdisjoint(copy.lines) and gone[kept.file.path].isdisjoint(kept.lines):
+            gone[copy.file.path].update(copy.lines)
+            staying[kept.file.path].update(kept.lines)
+            yield kept, copy
+
+
+def _section_pairs(context: Context, sections: list[Passage]) -> Iterator[tuple[Passage, Passage]]:
+    # A note that is opened alone needs its own copy of what another such note says.
+    seen: dict[str, list[Passage]] = defaultdict(list)
+    for section in sections:
+        place = section.file.path if section.file.when in ("on demand", "never") else ""
+        for earlier in seen[place][:_MOST_COMPARED]:
+            orders = ((earlier, section), (section, earlier))
+            if pair := next((order for order in orders if _repeats(context, *order)), None):
+                yield pair
+                break
+        else:
+            seen[place].append(section)
+
+
+def _repeats(context: Context, kept: Passage, copy: Passage) -> bool:
+    if kept.overlaps(copy) or not _same_subject(kept, copy):
+        return False
+    if not context.memory.stands_in_for(kept.entries[-1], copy.entries[0]):
+        return False
+    if sum(len(entry.raw) for entry in copy.entries) < _LEAST_CHARACTERS or not copy.is_free:
+        return False
+    comparable = all(context.may_compare(e) and means_the_same_in(e, kept.file.path) for e in copy.entries)
+    return comparable and _is_within(_body(copy), _body(kept))
+
+
 def _words(entry: Entry) -> int:
     """In a script without spaces, about two characters make a word."""
     return len(entry.text.split()) + sum(character >= "\u2e80" for character in entry.text) // 2
 
 
 def _said_twice(first: Entry, second: Entry) -> bool:
-    days = {dated.day for entry in (first, second) if (dated := entry.dated or entry.inherited_date)}
+    days = {dated.day for entry in (first, second) if (dated := entry.date)}
     ours, theirs = (entry.topic[-1].lower() if entry.topic else "" for entry in (first, second))
     if len(days) > 1 or not means_the_same_in(second, first.file):
         return False
@@ -55,14 +128,12 @@ def _is_needed_in_place(file: NativeFile, entry: Entry) -> bool:
     """A note is built round its paragraphs, and a paragraph may lead into the code or list below it."""
     if BULLET.match(entry.raw):
         return file.on_demand and _words(entry) < _LEAST_WORDS_ON_DEMAND
-    following = blocks_between(file.document, entry.end, entry.end + 3)[:1]
+    following = file.document.blocks_between(entry.end, entry.end + 3)[:1]
     return file.on_demand or any(block.kind in ("code", "item") for block in following)
 
 
 def _dedupe(pairs: Pairs, reason: str, finding: Finding, inside: Sequence[Entry] = ()) -> Proposal:
-    def edits(_: Answer) -> list[Edit]:
-        return [Move(copy, Archive(f"the same as {kept.id} in {kept.file}", kept.id)) for kept, copy in pairs]
-
+    edits = [Move(copy, Archive(f"the same as {kept.id} in {kept.file}", kept.id)) for kept, copy in pairs]
     return Proposal(
         Op.DEDUPE, [*(copy for _, copy in pairs), *inside], reason, edits, pairs[0][0].file, settles=finding
     )
@@ -73,19 +144,14 @@ def _pairs(context: Context, native: Native, pasted: set[Entry]) -> Iterator[tup
     holders: dict[tuple[str, bool | None, bool], list[Entry]] = defaultdict(list)
     for file in native.widest_first():
         for entry in filter(is_statement, file.entries):
-            if (
-                entry in taken
-                or entry.tags & {"record", "step"}
-                or not context.may_compare(entry)
-                or is_reference(entry)
-            ):
+            is_exempt = entry.tags & {"record", "step"} or is_reference(entry)
+            if is_exempt or entry in taken or not context.may_compare(entry):
                 continue
             earlier = holders[same_key(entry.text), entry.ticked, said(entry) == entry.text]
             if earlier and _is_needed_in_place(file, entry):
                 continue
-            elsewhere = (
-                e for e in earlier[:20] if e.file != entry.file and native.loaded_together(e.file, entry.file)
-            )
+            others = (other for other in earlier[:20] if other.file != entry.file)
+            elsewhere = (other for other in others if native.loaded_together(other.file, entry.file))
             if kept := next((other for other in elsewhere if _said_twice(other, entry)), None):
                 yield kept, entry
             elif not file.on_demand:

@@ -6,20 +6,20 @@ from dataclasses import replace
 from itertools import count, groupby
 
 from hygiene.config.agents import AGENTS
+from hygiene.layouts.facts import as_text
 from hygiene.layouts.native.files import NativeFile
+from hygiene.layouts.native.layout import Native
 from hygiene.layouts.native.loads import Load, weight_of
-from hygiene.layouts.native.model import Native
-from hygiene.layouts.rewording import as_text
+from hygiene.markdown.blocks import Block, Heading, is_label
+from hygiene.markdown.links import file_links, link_target
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import estimate_tokens, excerpt, listing, plural
 from hygiene.model.edits import Edit, Insert, Move, Spot
 from hygiene.model.entries import Entry
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.context import Context
 from hygiene.rules.native.passages import DEFINITION, Passage
-from hygiene.text.links import link_target, links_in
-from hygiene.text.markdown import Block, Heading, is_label
-from hygiene.text.patterns import regex
-from hygiene.text.words import estimate_tokens, excerpt, listing, plural
 
 # The cut falls inside a block, and the link needs room. Past this share of the limit, a person must shorten the file.
 _MOST_DISPLACED = 0.05
@@ -58,7 +58,7 @@ class _Cut:
         self.file, self.document, self.loads = file, file.document, loads
         self.lost = min((load.lost_lines for load in loads if load.lost_lines), key=lambda lines: lines.start)
         self._fixed = leaving | self.document.structure.generated
-        self._fixed |= {entry.start for entry in file.entries if entry.stands_alone}
+        self._fixed |= {entry.start for entry in file.entries if not entry.can_be_folded}
         self._inner = {line for entry in file.entries for line in range(entry.start + 1, entry.end)}
         self._references = self._find_references()
 
@@ -111,16 +111,11 @@ class _Cut:
     def candidates(self) -> Iterator[list[Block]]:
         """Yields what could go, starting at the cut, and then with one more block above it each time."""
         blocks = self.document.blocks
-        inside = [
-            n
-            for n, block in enumerate(blocks)
-            if block.end > self.lost.start and block.start < self.lost.stop
-        ]
+        lost = self.lost
+        inside = [n for n, block in enumerate(blocks) if block.end > lost.start and block.start < lost.stop]
         for first in range(inside[0], max(0, inside[0] - _MOST_TRIED), -1) if inside else ():
-            loaded = (
-                slice(blocks[first].start, self.lost.start),
-                slice(self.lost.stop, blocks[inside[-1]].end),
-            )
+            start, end = blocks[first].start, blocks[inside[-1]].end
+            loaded = (slice(start, self.lost.start), slice(self.lost.stop, end))
             for load in self.loads:
                 if sum(sum(load.weights[part]) for part in loaded) > _leeway(load):
                     return
@@ -155,8 +150,8 @@ def _pointer(cut: _Cut, going: Sequence[Block], target: str) -> str:
 def _earlier_target(context: Context, cut: _Cut, going: Sequence[Block]) -> str:
     """The file of an earlier spill, if the link to it stands just above what goes now."""
     above = next(block for block in reversed(cut.document.blocks) if block.end <= going[0].start)
-    links = links_in(cut.document.span(above.start, above.end), cut.file.path)
-    path = next((link.path for link in links if _SPILLED.search(link.path)), "")
+    links = file_links(cut.document.span(above.start, above.end))
+    path = next(filter(_SPILLED.search, (link.path_from(cut.file.path) for link in links)), "")
     if not path or not context.workspace.exists(path) or not cut.has_room(going, ""):
         return ""
     return path if context.workspace.document(path).private == cut.document.private else ""
@@ -195,7 +190,7 @@ def _spill(context: Context, cut: _Cut) -> Proposal | None:
     for going in cut.candidates():
         pointer, target = "", _earlier_target(context, cut, going)
         if not target:
-            has_links = any(links_in(document.span(going[0].start, going[-1].end), file.path))
+            has_links = bool(file_links(document.span(going[0].start, going[-1].end)))
             target = _new_target(context, file, has_links)
             pointer = target and _pointer(cut, going, target)
             if not pointer:
@@ -215,9 +210,8 @@ def _proposal(context: Context, cut: _Cut, going: Sequence[Block], target: str, 
 
     # It is known by its last heading, so that it still stands once a line above has been repaired.
     last = next((heading.line for heading in going[-1].headings[-1:]), None)
-    entry = (
-        file.as_entry() if last is None else Entry.lines_of(cut.document, last, last + 1, file.files.layout)
-    )
+    lines = (0, 0) if last is None else (last, last + 1)
+    entry = Entry.lines_of(cut.document, *lines, file.files.layout)
     return Proposal(Op.SPILL, [entry], _reason(cut, going, target), edits, target)
 
 
@@ -230,14 +224,11 @@ def spills(context: Context, native: Native) -> Iterator[Proposal]:
         leaving = {
             line for entry in taken if entry.file == file.path for line in range(entry.start, entry.end)
         }
-        loads = [
-            replace(
-                load, weights=[0 if line in leaving else weight for line, weight in enumerate(load.weights)]
-            )
-            for load in native.loads
-            if load.file is file and load.limit.past_it in ("tail", "middle")
-        ]
-        if any(load.lost_lines for load in loads) and (
-            proposal := _spill(context, _Cut(file, loads, leaving))
-        ):
+        loads = []
+        for load in native.loads:
+            if load.file is file and load.limit.past_it in ("tail", "middle"):
+                weights = [0 if line in leaving else weight for line, weight in enumerate(load.weights)]
+                loads.append(replace(load, weights=weights))
+        is_cut = any(load.lost_lines for load in loads)
+        if is_cut and (proposal := _spill(context, _Cut(file, loads, leaving))):
             yield proposal

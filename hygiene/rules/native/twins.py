@@ -7,13 +7,13 @@ from itertools import combinations
 
 from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.native.finder import folder_of
+from hygiene.layouts.native.layout import Native
 from hygiene.layouts.native.loads import unsent_lines
-from hygiene.layouts.native.model import Native
+from hygiene.markdown.blocks import unformatted
+from hygiene.markdown.words import excerpt, listing, plural
 from hygiene.model.findings import Finding, Place
 from hygiene.rules.context import Context, Output
 from hygiene.rules.duplicates import DUPLICATE
-from hygiene.text.markdown import unformatted
-from hygiene.text.words import excerpt, listing, plural
 
 _MAIN_FILES = (
     "AGENTS.md",
@@ -45,7 +45,7 @@ def _family(file: NativeFile) -> str:
     if posixpath.basename(file.path) in _MAIN_FILES and not file.document.private:
         return "main " + folder_of(file.path.removeprefix(".github/"))
     is_note = file.on_demand and file.files.syntax in ("markdown", "topic")
-    return file.reaches[0].agent if is_note and not all(e.stands_alone for e in file.entries) else ""
+    return file.reaches[0].agent if is_note and not all(not e.can_be_folded for e in file.entries) else ""
 
 
 def _alike(files: list[NativeFile], least: float) -> Iterator[tuple[NativeFile, Lines, NativeFile, Lines]]:
@@ -86,14 +86,11 @@ def twins(context: Context, native: Native) -> Output:
         families[_family(file)].append(file)
     families.pop("", None)
     for family, files in families.items():
-        least, named = (
-            _LEAST_SHARE_OF_MAIN if family.startswith("main ") else _LEAST_SHARE_OF_NOTES,
-            set[str](),
-        )
+        least = _LEAST_SHARE_OF_MAIN if family.startswith("main ") else _LEAST_SHARE_OF_NOTES
+        named: set[str] = set()
         for first, ours, second, theirs in _alike(files, least) if files[1:] else ():
-            if second.path in named or (
-                native.loaded_together(first.path, second.path) and not first.on_demand
-            ):
+            are_read_together = native.loaded_together(first.path, second.path) and not first.on_demand
+            if second.path in named or are_read_together:
                 continue
             named.add(second.path)
             sides = [side for side in (_drift(second, theirs, ours), _drift(first, ours, theirs)) if side]
@@ -103,11 +100,9 @@ def twins(context: Context, native: Native) -> Output:
                 for side in sides
             )
             shared = plural(len(ours.keys() & theirs.keys()), "line")
-            how = (
-                f"They share {shared} and have drifted apart: {drift}."
-                if drift
-                else "They do not differ yet."
-            )
+            how = "They do not differ yet."
+            if drift:
+                how = f"They share {shared} and have drifted apart: {drift}."
             message = f"{second.path} is a copy of {first.path}. {how} {_remedy(first, second)}"
             places = [place for side in sides for place in side[:_MOST_PLACES]]
             path, line = (places[0].file, places[0].line) if places else (second.path, 1)

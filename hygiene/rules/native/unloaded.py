@@ -3,16 +3,19 @@
 import posixpath
 from collections.abc import Iterator
 
+from hygiene.claims.checkers.links import is_pattern
 from hygiene.config.agents import AGENTS
+from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
-from hygiene.layouts.native.files import NativeFile
+from hygiene.layouts.native.files import NativeFile, imports_in
 from hygiene.layouts.native.finder import folder_of
-from hygiene.layouts.native.model import Native
+from hygiene.layouts.native.layout import Native
 from hygiene.layouts.tiered import Tiered
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import excerpt
 from hygiene.model.findings import Code, Cost, Finding
-from hygiene.repo.workspace import Workspace
 from hygiene.rules.context import Context, Output
-from hygiene.text.patterns import regex
+from hygiene.rules.stale.codes import DEAD_LINK
 
 NEVER_LOADED = Code(
     "never-loaded",
@@ -36,7 +39,7 @@ def _instructions(memory: Memory) -> list[NativeFile]:
 
 
 def leads_to(workspace: Workspace, memory: Memory, path: str) -> bool:
-    """Whether instructions name it, or a page that they name does, or a hook that may print it."""
+    """True if instructions name it, or a page that they name does, or a hook that may print it."""
     name, texts = posixpath.basename(path), [file.document.text for file in _instructions(memory)]
     if any(name in text for text in texts):
         return True
@@ -89,10 +92,8 @@ def _causes(context: Context, native: Native) -> Iterator[tuple[str, str]]:
     for path, reach in native.too_deep.items():
         if path not in native.files and path not in native.also_sent:
             agent = AGENTS[reach.agent]
-            yield (
-                path,
-                f"{agent.name} follows imports for {agent.import_hops} hops. Import it from a nearer file.",
-            )
+            remedy = "Import it from a nearer file."
+            yield path, f"{agent.name} follows imports for {agent.import_hops} hops. {remedy}"
     # With no instructions at all, a prompt or a skill may be what loads the tiers.
     if (tiers := memory.find(Tiered)) and instructions and not leads_to(workspace, memory, tiers.notes_file):
         yield tiers.notes_file, f"No instruction file leads an agent to it. {how_to_load(tiers.notes_file)}"
@@ -102,3 +103,23 @@ def never_loaded(context: Context, native: Native) -> Output:
     for path, cause in _causes(context, native):
         entries = [native.files[path].as_entry()] if path in native.files else []
         yield Finding(NEVER_LOADED, f"{path} is not loaded. {cause}", path, 1, entries)
+
+
+def _is_missing(context: Context, path: str) -> bool:
+    if context.workspace.exists(path) or context.project.source.kind(path) == "outside":
+        return False
+    code = context.project.codebase
+    return not (code.in_submodule(path) or (path[0] != "/" and code.is_ignored(path)))
+
+
+def dead_imports(context: Context, native: Native) -> Output:
+    for file in (file for file in native.files.values() if file.files.layout == "claude-instructions"):
+        for line, path in imports_in(file.document, "claude"):
+            is_meant = path.endswith(".md") and not path.endswith(".local.md") and not is_pattern(path)
+            if is_meant and _is_missing(context, path):
+                message = f"The import of {excerpt(path, 100)} leads nowhere."
+                if new := context.project.codebase.past.fate(path).new_path:
+                    message += f" It is now {excerpt(new, 100)}."
+                elif context.workspace.exists(path.removeprefix(posixpath.dirname(file.path) + "/")):
+                    message += " An import starts from the folder of the file that has it."
+                yield Finding(DEAD_LINK, message, file.path, line + 1, subject=path)

@@ -2,37 +2,85 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate
 
-from hygiene.claims.mentions import Mention
-from hygiene.claims.model import Verdict
+from hygiene.claims.checkers import verdicts_on
+from hygiene.claims.claim import Verdict
+from hygiene.claims.mentions import Mention, links_of, mentions_in
 from hygiene.claims.status import old_statuses
-from hygiene.claims.tense import says_it_is_gone
+from hygiene.claims.tense import is_record, says_it_is_gone
+from hygiene.markdown.dates import DateReader
+from hygiene.markdown.words import excerpt, listing
+from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Finding, Place
-from hygiene.rules.context import Context, Output
-from hygiene.rules.silence import is_off
-from hygiene.rules.stale import DEAD_EVIDENCE, DEAD_LINK, MANY_PATHS, STALE_STATUS, WRONG_VALUE
+from hygiene.project import Project
+from hygiene.rules.context import Context, Output, is_off
+from hygiene.rules.stale.codes import DEAD_EVIDENCE, DEAD_LINK, MANY_PATHS, STALE_STATUS, WRONG_VALUE
 from hygiene.rules.stale.repairs import Stale, repairs
-from hygiene.rules.stale.survey import stale_claims_of
 from hygiene.rules.tiered.evidence import verdicts_for
-from hygiene.text.dates import DateReader
-from hygiene.text.words import excerpt, listing
+
+
+@dataclass
+class _Known:
+    """What one file's claims came to. A plan looks again after every round, when few files have changed."""
+
+    lines: Sequence[str]
+    passed_over: set[int]
+    stale: list[tuple[Mention, Verdict]] = field(default_factory=list)
+
+
+def _note_missing_history(project: Project, mentions: Sequence[Mention]) -> None:
+    needs_history = any(m.claim.kind in ("path", "name", "command") for m in mentions)
+    if project.codebase.git.shallow and needs_history and not project.unwritable:
+        why = "this clone is shallow. Run `git fetch --unshallow`"
+        if not project.git:
+            why = "there is no git repository"
+        project.skipped_checks["paths, names, commands and versions against history"] = why
+
+
+def stale_claims_of(context: Context) -> Iterator[tuple[Mention, Verdict]]:
+    project, mentions = context.project, list[Mention]()
+    known: dict[str, _Known] = project.once(_Known, dict)
+    files: dict[str, list[tuple[Entry, str]]] = defaultdict(list)
+    for entry in (entry for entry in context.memory.with_headings if entry.kind != "file"):
+        above = context.memory.documents[entry.file].bare[max(0, entry.start - 2) : entry.start]
+        files[entry.file].append((entry, next(filter(None, reversed(above)), "")))
+    for path, entries in files.items():
+        now = _Known(
+            context.memory.documents[path].bare, {e.start for e, _ in entries if context.flagged(e, "pinned")}
+        )
+        if path in known and (known[path].lines, known[path].passed_over) == (now.lines, now.passed_over):
+            continue
+        known[path] = now
+        for entry, lead in (pair for pair in entries if pair[0].start not in now.passed_over):
+            mentions += (
+                mentions_in(entry, lead) if not is_record(entry) else () if entry.ages else links_of(entry)
+            )
+    _note_missing_history(project, mentions)
+    for mention, verdict in verdicts_on(
+        project.codebase, (m for m in mentions if project.git or m.claim.kind == "link")
+    ):
+        known[mention.entry.file].stale += [(mention, verdict)] if verdict.is_stale else []
+    for path, entries in files.items():
+        by_line = {entry.start: entry for entry, _ in entries} if known[path].stale else {}
+        for mention, verdict in known[path].stale:
+            if mention.claim.name not in context.workspace.planned:
+                yield Mention(by_line[mention.entry.start], mention.claim, mention.rows), verdict
 
 
 def _code_for(verdict: Verdict) -> Code:
     if verdict.claim.kind in ("link", "wikilink"):
         return DEAD_LINK
-    return WRONG_VALUE if verdict.state == "changed" else DEAD_EVIDENCE
+    return WRONG_VALUE if verdict.state == "wrong" else DEAD_EVIDENCE
 
 
 def _place(mention: Mention) -> Place:
     entry, claim = mention.entry, mention.claim
-    text = (
-        f"{claim.written}#{claim.symbol}"
-        if claim.kind == "link" and claim.symbol and claim.written[0] != "#"
-        else claim.written
-    )
+    text = claim.written
+    if claim.kind == "link" and claim.symbol and text[0] != "#":
+        text += f"#{claim.symbol}"
     return Place(entry.file, entry.line + mention.line, text, entry.private)
 
 
@@ -41,13 +89,10 @@ def _counts(context: Context, mention: Mention, verdict: Verdict) -> bool:
     if is_off(context.project, context.workspace, _code_for(verdict), _place(mention)):
         return False
     # Its evidence field has had this finding already.
-    if entry.has_fields and name in entry.evidence and context.flagged(entry, DEAD_EVIDENCE):
+    if name in entry.evidence and context.flagged(entry, DEAD_EVIDENCE):
         return False
-    if (
-        entry.has_fields
-        and verdict.claim.kind == "setting"
-        and any(v.mismatch for v in verdicts_for(context, entry))
-    ):
+    is_a_facts_value = entry.is_fact and verdict.claim.kind == "setting"
+    if is_a_facts_value and any(cited.mismatch for cited in verdicts_for(context, entry)):
         return False
     # A file with front matter is one note, so what it says in one place holds for all of it.
     document = context.memory.documents[entry.file]
@@ -75,9 +120,7 @@ def _message(group: Sequence[Stale]) -> str:
     subjects = list(dict.fromkeys(verdict.subject for _, verdict in group))
     if len(subjects) > 1:
         moved = {bool(verdict.new_path) for _, verdict in group}
-        fate = (
-            "were moved or deleted" if len(moved) > 1 else "were moved" if True in moved else "were deleted"
-        )
+        fate = "were " + " or ".join("moved" if side else "deleted" for side in sorted(moved, reverse=True))
         said = f"{listing(subjects, 4)} {fate if first.commit else 'are in the drawn tree, but not in the repository'}"
     else:
         names = {"version": first.claim.name, "setting": first.claim.name, "count": first.subject}
@@ -90,11 +133,8 @@ def _message(group: Sequence[Stale]) -> str:
 def _finding(group: Sequence[Stale]) -> Finding:
     verdict, entries = group[0][1], list(dict.fromkeys(mention.entry for mention, _ in group))
     # Rejections are stored under an id that depends on the subject.
-    subject = (
-        verdict.claim.written
-        if verdict.claim.kind == "link" and "#" not in verdict.subject
-        else verdict.subject
-    )
+    is_a_dead_link = verdict.claim.kind == "link" and "#" not in verdict.subject
+    subject = verdict.claim.written if is_a_dead_link else verdict.subject
     finding = Finding.on(entries, _code_for(verdict), _message(group), subject)
     finding.exact = list(
         {place[:2]: place for place in (_place(mention) for mention, _ in reversed(group))}.values()

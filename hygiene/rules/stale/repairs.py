@@ -5,20 +5,19 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
-from hygiene.claims.checkers.links import letters_of
+from hygiene.claims.claim import Verdict
 from hygiene.claims.extract import paths_in
 from hygiene.claims.mentions import Mention
-from hygiene.claims.model import Verdict
 from hygiene.claims.trees import without_rows
+from hygiene.markdown.blocks import BULLET, heading_level, indent_of
+from hygiene.markdown.links import file_links, is_index_line, letters_of, links_in
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import excerpt, listing, plural
 from hygiene.model.edits import Archive, Edit, Move, Replace
 from hygiene.model.entries import Entry
 from hygiene.model.operations import Gate, Op, Trait
 from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.context import Context
-from hygiene.text.links import is_index_line, links_in
-from hygiene.text.markdown import BULLET, heading_level, indent_of
-from hygiene.text.patterns import regex
-from hygiene.text.words import excerpt, listing, plural
 
 Stale = tuple[Mention, Verdict]
 _POINTERS = ("path", "link", "wikilink", "name")
@@ -40,18 +39,14 @@ def _rows_about(mention: Mention, stale: Sequence[Stale]) -> set[int]:
         whole = whole and not any(re.search("[├└│]", row.remark) for row in mention.rows)
         return {void[path] for path in inside} if whole and len(void) < len(mention.rows) / 2 else set()
     column = claim.start - (mention.entry.raw.rfind("\n", 0, claim.start) + 1)
-    if not (
-        _OPENS_A_ROW.fullmatch(text[:column])
-        and _THEN_ITS_DESCRIPTION.match(text, column + len(claim.written))
-    ):
+    is_described = _THEN_ITS_DESCRIPTION.match(text, column + len(claim.written))
+    if not (is_described and _OPENS_A_ROW.fullmatch(text[:column])):
         return set()
     following = [*mention.entry.raw.split("\n"), ""][line + 1]
     runs_on = following.strip() and len(indent_of(following)) > len(indent_of(text))
-    others = {path.name for path in paths_in(text)} - {
-        claim.written.removeprefix("./").rstrip("/"),
-        claim.value.strip("`"),
-    }
-    return set() if runs_on or others or mention.entry.has_fields or mention.entry.has_footer else {line}
+    own = {claim.written.removeprefix("./").rstrip("/"), claim.value.strip("`")}
+    others = {path.name for path in paths_in(text)} - own
+    return set() if runs_on or others or mention.entry.is_whole else {line}
 
 
 def _leaves_a_list(context: Context, entry: Entry, gone: set[int], leaving: Collection[Entry]) -> bool:
@@ -61,11 +56,8 @@ def _leaves_a_list(context: Context, entry: Entry, gone: set[int], leaving: Coll
         return sum(line.lstrip().startswith("|") for line in lines) - len(gone) > 2 and min(gone) > 1
     if len(gone) < len(lines):
         return 0 not in gone and (len(lines) - len(gone) > 1 or not lines[0].rstrip("*").endswith(":"))
-    beside = (
-        e
-        for e in context.memory.entries
-        if e.file == entry.file and entry.start in (e.end, e.start - len(lines))
-    )
+    in_its_file = (other for other in context.memory.entries if other.file == entry.file)
+    beside = (other for other in in_its_file if entry.start in (other.end, other.start - len(lines)))
     return any(other not in leaving and BULLET.match(other.raw) for other in beside)
 
 
@@ -77,7 +69,8 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
     """New words would contradict the rest of the line, or break the links to a heading."""
     claim, line = mention.claim, mention.line_text
     if heading_level(line):
-        anchors = re.findall(r"\]\(#([^()\s]+)\)", context.memory.documents[mention.entry.file].text)
+        links = links_in(context.memory.documents[mention.entry.file].text)
+        anchors = (link.anchor for link in links if not link.target)
         if letters_of(line) in map(letters_of, anchors):
             return True
     if claim.kind in _POINTERS:
@@ -102,10 +95,8 @@ def _mended(entry: Entry, found: Sequence[Stale], gone: set[int]) -> str:
                 before = before[:free] + before[free:].replace(claim.written, unquote(verdict.replacement), 1)
             # In a drawn tree or a fence, the remarks stay in their column.
             if claim.form in ("tree", "shell") and (gap := re.match(" {2,}(?=\\S)", after)):
-                after = (
-                    " " * max(2, len(gap[0]) + len(claim.written) - len(verdict.replacement))
-                    + after[gap.end() :]
-                )
+                width = max(2, len(gap[0]) + len(claim.written) - len(verdict.replacement))
+                after = " " * width + after[gap.end() :]
             text = before + verdict.replacement + after
     return "\n".join(without_rows(text.split("\n"), gone))
 
@@ -117,31 +108,17 @@ def _proposal(context: Context, op: Op, texts: Mapping[Entry, str], found: Seque
     )
     reason = excerpt(listing(list(dict.fromkeys(changes)), 2), 200)
     archive = Archive(reason) if op.takes else None
-
-    def edits(_: Answer) -> list[Edit]:
-        return [
-            Replace(entry, text, archive) if text else Move(entry, Archive(reason))
-            for entry, text in texts.items()
-        ]
-
+    edits = [
+        Replace(entry, text, archive) if text else Move(entry, Archive(reason))
+        for entry, text in texts.items()
+    ]
     target = ", ".join(dict.fromkeys(verdict.new_path or verdict.replacement for _, verdict in found))
     where = next(iter(texts)).file if len(texts) == 1 else plural(len(texts), "note")
-    evidence = list(
-        dict.fromkeys(
-            f"{v.claim.written} {v.detail}" + (f": {v.commit.named}" if v.commit else "") for _, v in found
-        )
-    )
+    causes = (f"{v.claim.written} {v.detail}" + (f": {v.commit.named}" if v.commit else "") for _, v in found)
+    evidence = list(dict.fromkeys(causes))[:10]
     gate: Gate = "human" if any(map(context.is_sensitive, texts)) else "auto"
-    return Proposal(
-        op,
-        list(texts),
-        f"{reason}, in {where}",
-        edits,
-        target,
-        evidence=evidence[:10],
-        is_repair=True,
-        gate=gate,
-    )
+    reason += f", in {where}"
+    return Proposal(op, list(texts), reason, edits, target, gate, evidence=evidence, is_repair=True)
 
 
 def _reindex(entry: Entry, dead: Sequence[Stale]) -> Proposal:
@@ -149,10 +126,10 @@ def _reindex(entry: Entry, dead: Sequence[Stale]) -> Proposal:
 
     def edits(_: Answer) -> list[Edit]:
         archive, text = Archive("its link was dead"), _mended(entry, dead, set())
-        links, lost = list(links_in(text, entry.file)), {m.claim.name for m, v in dead if not v.replacement}
+        links, lost = file_links(text), {m.claim.name for m, v in dead if not v.replacement}
         if lost and len(links) == 1 and "\n" not in text and is_index_line(text):
             return [Move(entry, archive)]
-        for link in (link for link in links if link.path in lost):
+        for link in (link for link in links if link.path_from(entry.file) in lost):
             text = text.replace(link.written, link.title)
         return [Replace(entry, text, archive)]
 
@@ -174,16 +151,14 @@ def repairs(context: Context, stale: Sequence[Stale]) -> Iterator[Proposal]:
     by_entry: dict[Entry, list[Stale]] = defaultdict(list)
     for mention, verdict in stale:
         entry = mention.entry
-        is_leaving = entry in busy and (entry.ages or entry.has_fields or entry.has_footer)
-        if (
-            not is_leaving
-            and context.may_compare(entry)
-            and (entry.file, entry.start + mention.line) not in corrected
-        ):
+        is_leaving = entry in busy and (entry.ages or entry.is_whole)
+        is_corrected = (entry.file, entry.start + mention.line) in corrected
+        if context.may_compare(entry) and not is_leaving and not is_corrected:
             by_entry[entry].append((mention, verdict))
     for entry in [entry for entry in by_entry if entry.kind == "link"]:
+        links = (pair for pair in by_entry[entry] if pair[0].claim.kind == "link")
         if dead := [
-            (m, v) for m, v in by_entry[entry] if m.claim.kind == "link" and v.subject == m.claim.name
+            (mention, verdict) for mention, verdict in links if verdict.subject == mention.claim.name
         ]:
             del by_entry[entry]
             yield _reindex(entry, dead)
@@ -199,11 +174,8 @@ def repairs(context: Context, stale: Sequence[Stale]) -> Iterator[Proposal]:
     for entry, found in by_entry.items():
         gone = rows[entry] if rows[entry] and _leaves_a_list(context, entry, rows[entry], leaving) else set()
         if made := [(m, v) for m, v in found if v.replacement or (v.is_void and m.line in gone)]:
-            op = (
-                Op.REPOINT
-                if all(v.replacement and v.claim.kind in _POINTERS for _, v in made)
-                else Op.CORRECT
-            )
+            only_points = all(v.replacement and v.claim.kind in _POINTERS for _, v in made)
+            op = Op.REPOINT if only_points else Op.CORRECT
             first = made[0][1]
             cause = entry.key if first.claim.kind == "link" else first.commit or first.subject
             key = op, cause, entry.private, entry.owner, context.is_sensitive(entry)

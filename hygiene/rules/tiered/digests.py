@@ -8,15 +8,15 @@ from itertools import chain, zip_longest
 
 from hygiene.claims.fields import pieces_of
 from hygiene.errors import InputError
+from hygiene.layouts.facts import as_text
 from hygiene.layouts.notes import note_text
-from hygiene.layouts.rewording import as_text
+from hygiene.markdown.dates import quarter
+from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import plural
 from hygiene.model.edits import Archive, Edit, Insert, Move, Replace
 from hygiene.model.entries import Entry
+from hygiene.rules.additions import end_of_tier
 from hygiene.rules.context import Context
-from hygiene.rules.tiered.places import end_of_tier
-from hygiene.text.dates import quarter
-from hygiene.text.patterns import regex
-from hygiene.text.words import plural
 
 MOST_GIVEN = 240
 _MOST_BYTES = 120

@@ -4,10 +4,13 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from hygiene.claims.checkers.evidence import check_evidence, prepare_evidence
+from hygiene.claims.claim import Verdict
 from hygiene.claims.fields import pieces_of
-from hygiene.claims.model import Verdict
+from hygiene.claims.relevance import may_bear_on
 from hygiene.compare.same import statement_hash
-from hygiene.layouts.rewording import reworded
+from hygiene.layouts.facts import reworded
+from hygiene.markdown.words import excerpt
 from hygiene.model.edits import Archive, Edit, Replace, SetField
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
@@ -16,9 +19,8 @@ from hygiene.model.proposals import Answer, Proposal
 from hygiene.model.records import Audited
 from hygiene.rules.audited import FOUND_FALSE
 from hygiene.rules.context import Context, Output
-from hygiene.rules.stale import CHANGED_EVIDENCE, DEAD_EVIDENCE, MANY_PATHS
+from hygiene.rules.stale.codes import CHANGED_EVIDENCE, DEAD_EVIDENCE, MANY_PATHS
 from hygiene.rules.tiered.facts import active_facts, revoke, with_remedy
-from hygiene.text.words import excerpt
 
 REVIEW_DUE = Code(
     "review-due",
@@ -32,7 +34,7 @@ def _as_of(context: Context, fact: Entry) -> datetime | None:
 
 
 def verdicts_for(context: Context, fact: Entry) -> list[Verdict]:
-    return context.project.evidence.check(fact.evidence, _as_of(context, fact), fact.text)
+    return check_evidence(context.project.codebase, fact.evidence, _as_of(context, fact), fact.text)
 
 
 def with_new_path(text: str, old: str, new: str) -> str:
@@ -52,7 +54,7 @@ def mended_evidence(evidence: str, gone: list[Verdict]) -> str:
 
 
 def gone_among(verdicts: list[Verdict]) -> list[Verdict]:
-    return [verdict for verdict in verdicts if verdict.state in ("dead", "moved")]
+    return [verdict for verdict in verdicts if verdict.state == "obsolete"]
 
 
 def _repoint(context: Context, fact: Entry, gone: list[Verdict]) -> Proposal:
@@ -62,23 +64,14 @@ def _repoint(context: Context, fact: Entry, gone: list[Verdict]) -> Proposal:
     rewords = fact.kind == "fact" and text != fact.text and "\n" not in text
 
     def edits(answer: Answer) -> list[Edit]:
-        return [
-            SetField(fact, "evidence", answer.evidence or evidence),
-            *[SetField(fact, "fact", text)] * rewords,
-        ]
+        cites = SetField(fact, "evidence", answer.evidence or evidence)
+        return [cites, SetField(fact, "fact", text)] if rewords else [cites]
 
     needs = () if evidence and evidence != fact.evidence else ("evidence",)
-    return Proposal(
-        Op.REPOINT,
-        [fact],
-        f"{fact.label}: {gone[0]}",
-        edits,
-        target=evidence,
-        needs=needs,
-        gate="human" if rewords and context.is_sensitive(fact) else "auto",
-        mends=DEAD_EVIDENCE,
-        is_repair=not needs and all(v.new_path for v in gone),
-    )
+    proposal = Proposal(Op.REPOINT, [fact], f"{fact.label}: {gone[0]}", edits, evidence, needs=needs)
+    proposal.gate = "human" if rewords and context.is_sensitive(fact) else "auto"
+    proposal.mends, proposal.is_repair = DEAD_EVIDENCE, not needs and all(v.new_path for v in gone)
+    return proposal
 
 
 def refresh(context: Context, fact: Entry, why: str) -> Proposal:
@@ -102,10 +95,8 @@ def refresh(context: Context, fact: Entry, why: str) -> Proposal:
 
 def _confirmation(context: Context, fact: Entry) -> Audited | None:
     """A reader's `holds` whose proof stands, and which is not due for review."""
-    reads = context.reading.of(fact) if context.is_audited else ()
-    return next(
-        (r.record for r in reads if r.standing == "confirmed" and not context.reading.is_due(r)), None
-    )
+    reads = context.audit.of(fact) if context.is_audited else ()
+    return next((r.record for r in reads if r.state == "holds" and not context.audit.is_due(r)), None)
 
 
 def _after_a_verifier(context: Context, fact: Entry, remedy: Proposal) -> Proposal:
@@ -128,13 +119,14 @@ def _is_due(context: Context, fact: Entry) -> bool:
 
 def _judge(context: Context, fact: Entry, verdicts: list[Verdict]) -> Output:
     project = context.project
-    changed = sorted((v for v in verdicts if v.state == "changed"), key=lambda v: not v.mismatch)
+    changed = sorted(
+        (v for v in verdicts if v.state in ("wrong", "unconfirmed")), key=lambda v: not v.mismatch
+    )
     if gone := gone_among(verdicts):
         finding = Finding.on([fact], DEAD_EVIDENCE, f"{fact.label} cites {'; '.join(map(str, gone))}.")
-        all_dead = all(verdict.state == "dead" or verdict.claim.kind == "words" for verdict in verdicts)
-        remedy = (
-            revoke(fact, f"its evidence is gone, {gone[0]}") if all_dead else _repoint(context, fact, gone)
-        )
+        all_dead = all((v in gone and not v.new_path) or v.claim.kind == "words" for v in verdicts)
+        why = f"its evidence is gone, {gone[0]}"
+        remedy = revoke(fact, why) if all_dead else _repoint(context, fact, gone)
     elif changed:
         finding = Finding.on([fact], CHANGED_EVIDENCE, f"{fact.label} cites {'; '.join(map(str, changed))}.")
         why = f"{changed[0].claim.written} has changed since it was confirmed"
@@ -154,8 +146,8 @@ def _judge(context: Context, fact: Entry, verdicts: list[Verdict]) -> Output:
 
 def _whole_project_missing(context: Context, checked: dict[Entry, list[Verdict]]) -> set[str]:
     paths = [v for verdicts in checked.values() for v in verdicts if v.claim.kind == "path"]
-    names = {verdict.claim.name for verdict in paths if verdict.state != "unverifiable"}
-    if len(names) < MANY_PATHS or any(map(context.project.evidence.exists, names)):
+    names = {verdict.claim.name for verdict in paths if verdict.state != "unknown"}
+    if len(names) < MANY_PATHS or any(map(context.project.codebase.exists, names)):
         return set()
     return names
 
@@ -167,15 +159,15 @@ def _idle_changes(context: Context, checked: dict[Entry, list[Verdict]]) -> set[
     """
     project = context.project
     changed = [fact for fact, verdicts in checked.items() if any(v.first_change for v in verdicts)]
-    if not changed or not project.evidence.past:
+    if not changed:
         return set()
     steps = (
         step for _, step in project.history.steps() if step.operation.has(Trait.CONFIRMS | Trait.MAKES_FACT)
     )
     vouched = {entry.statement for step in steps for entry in step.entries}
     quiet = [fact for fact in changed if statement_hash(fact) in vouched and not _is_due(context, fact)]
-    project.evidence.past.look_up_texts(v.first_change for f in quiet for v in checked[f] if v.first_change)
-    return {(f, v) for f in quiet for v in checked[f] if not project.evidence.may_bear_on(f.text, v)}
+    project.codebase.past.look_up_texts(v.first_change for f in quiet for v in checked[f] if v.first_change)
+    return {(f, v) for f in quiet for v in checked[f] if not may_bear_on(project.codebase, f.text, v)}
 
 
 def _changes_after_a_proof(
@@ -196,7 +188,7 @@ def evidence(context: Context) -> Output:
     leaving = context.entries_in(lambda p: p.op.takes and p.op.has(Trait.UNCHECKED))
     facts = [fact for fact in active_facts(context) if fact not in leaving]
     oldest = min(filter(None, (_as_of(context, fact) for fact in facts)), default=None)
-    context.project.evidence.prepare((fact.evidence for fact in facts), oldest)
+    prepare_evidence(context.project.codebase, (fact.evidence for fact in facts), oldest)
     checked = {fact: verdicts_for(context, fact) for fact in facts}
     if missing := _whole_project_missing(context, checked):
         citing = [fact for fact in facts if any(v.claim.name in missing for v in checked[fact])]

@@ -9,8 +9,8 @@ from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
+from hygiene.rules.additions import end_of_tier
 from hygiene.rules.context import Context, Output
-from hygiene.rules.tiered.places import end_of_tier
 
 SUPERSEDED = Code(
     "superseded",

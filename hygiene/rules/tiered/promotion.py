@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from hygiene.claims.checkers.evidence import check_evidence
 from hygiene.compare.same import statement_hash, statement_key
+from hygiene.markdown.words import excerpt
 from hygiene.model.edits import Archive, Edit, Insert, Move
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Finding
@@ -10,13 +12,11 @@ from hygiene.model.operations import Op
 from hygiene.model.proposals import NO_ROOM, NOTHING, Answer, Blocked, Proposal
 from hygiene.rules.additions import addition, missing_values
 from hygiene.rules.context import Context, Output
-from hygiene.rules.duplicates import is_statement
+from hygiene.rules.duplicates import is_statement, sightings
 from hygiene.rules.episodic import DECISION_WAIT
-from hygiene.rules.folding import sightings
 from hygiene.rules.tiered.evidence import gone_among, mended_evidence
 from hygiene.rules.tiered.facts import active_facts
 from hygiene.rules.tiered.recurring import SIGHTINGS_FOR_PROMOTION, recurring_lessons
-from hygiene.text.words import excerpt
 
 # Never reported: it only gives a rejection something to remember.
 _RECURRING = Code("recurring", "")
@@ -25,10 +25,8 @@ _RECURRING = Code("recurring", "")
 def _promote(context: Context, note: Entry, why: str) -> Proposal:
     def edits(answer: Answer) -> list[Edit]:
         answer = replace(answer, evidence=answer.evidence or _evidence_today(context, note))
-        return [
-            Move(note, Archive("promoted to a durable fact")),
-            addition(context, replace(note, tier="durable"), answer),
-        ]
+        fact = addition(context, replace(note, tier="durable"), answer)
+        return [Move(note, Archive("promoted to a durable fact")), fact]
 
     proposal = Proposal(Op.PROMOTE, [note], f"{note.label} {why}", edits, needs=missing_values(note))
     if not note.is_meant_to_last:
@@ -39,7 +37,7 @@ def _promote(context: Context, note: Entry, why: str) -> Proposal:
 
 def _blocked(proposal: Proposal, but: str, until: str) -> Blocked:
     reason = f"{proposal.reason}, but {but}"
-    blocked = Blocked(Op.PROMOTE, proposal.entries, reason, proposal.edits, until=until)
+    blocked = Blocked(Op.PROMOTE, proposal.entries, reason, proposal.changes, until=until)
     blocked.needs, blocked.settles, blocked.evidence = proposal.needs, proposal.settles, proposal.evidence
     return blocked
 
@@ -54,7 +52,7 @@ def _cap_in_the_way(context: Context, proposal: Proposal) -> str:
 
 def _evidence_today(context: Context, note: Entry) -> str:
     """Files may have moved or gone while the note waited."""
-    return mended_evidence(note.evidence, gone_among(context.project.evidence.check(note.evidence)))
+    return mended_evidence(note.evidence, gone_among(check_evidence(context.project.codebase, note.evidence)))
 
 
 def promotions(context: Context) -> Output:
@@ -65,23 +63,17 @@ def promotions(context: Context) -> Output:
     ranked = []
     for note in filter(is_statement, context.memory.entries):
         decided = note.is_meant_to_last and note.tier == "episodic"
-        if not note.has_fields or note.tier == "durable":
+        if not note.can_be_promoted or note.tier == "durable":
             continue
-        named_by = named.get(Proposal(Op.PROMOTE, [note], "", lambda _: []).key) if named else None
+        named_by = named.get(Proposal(Op.PROMOTE, [note]).key) if named else None
         if not (decided or named_by or note.also_seen):
             continue
-        if (
-            note.confidence == "hypothesis"
-            or note.ticked is not None
-            or ("record" in note.tags and not named_by)
-        ):
+        is_a_record = "record" in note.tags and not named_by
+        if note.confidence == "hypothesis" or note.ticked is not None or is_a_record:
             continue
         days = len({dated.day for dated in sightings(note)})
-        if (
-            note in taken
-            or not context.may_compare(note)
-            or not (decided or named_by or days >= SIGHTINGS_FOR_PROMOTION)
-        ):
+        has_earned_it = decided or named_by or days >= SIGHTINGS_FOR_PROMOTION
+        if note in taken or not context.may_compare(note) or not has_earned_it:
             continue
         known = statement_key(note) in facts
         why = "is a decision or a lesson" if decided else f"was seen on {days} days"

@@ -5,14 +5,14 @@ from datetime import date
 from typing import NamedTuple
 
 from hygiene.layouts import tiered
+from hygiene.markdown.secrets import find_secrets
+from hygiene.markdown.words import excerpt
 from hygiene.model.entries import Entry
 from hygiene.model.operations import Op, Trait
 from hygiene.model.proposals import Proposal
 from hygiene.project import Project
 from hygiene.rules.additions import addition, missing_values, pending_entry
 from hygiene.rules.context import Context
-from hygiene.text.secrets import find_secrets
-from hygiene.text.words import excerpt
 
 SIGHTINGS_FOR_PROMOTION = 3
 _QUARTERS, _MOST_NOTES, _MOST_SHOWN = 5, 3000, 8
@@ -32,7 +32,7 @@ def _sightings(project: Project, file: str) -> Iterator[Sighting]:
                 day = found.entry.dated and found.entry.dated.day
                 yield Sighting(day or found.day or project.today, found.entry, False)
     for note in (e for e in project.memory.entries if e.layout == tiered.NAME and e.tier != "durable"):
-        dated = note.dated or note.inherited_date
+        dated = note.date
         yield Sighting((dated and dated.day) or project.today, note, True)
 
 
@@ -40,13 +40,8 @@ def _may_be_a_lesson(note: Entry) -> bool:
     is_note = (
         note.confidence != "hypothesis" and note.ticked is None and note.tags.isdisjoint(("digest", "record"))
     )
-    return (
-        is_note
-        and bool(note.text)
-        and not note.kept
-        and "\n\n" not in note.text
-        and not find_secrets(note.raw)
-    )
+    is_one_paragraph = bool(note.text) and "\n\n" not in note.text
+    return is_note and is_one_paragraph and not note.kept and not find_secrets(note.raw)
 
 
 def _lessons(project: Project, file: str) -> list[list[Sighting]]:
@@ -62,11 +57,8 @@ def _lessons(project: Project, file: str) -> list[list[Sighting]]:
     facts = [fact.text for fact in project.memory.tier("durable", tiered.NAME) if fact.active]
     groups = lessons_in([sighting.note.text for sighting in seen], SIGHTINGS_FOR_PROMOTION, known=facts)
     lessons = ([seen[number] for number in group] for group in groups)
-    return [
-        lesson
-        for lesson in lessons
-        if len({s.day for s in lesson}) >= SIGHTINGS_FOR_PROMOTION and not all(s.is_live for s in lesson)
-    ]
+    lost = (lesson for lesson in lessons if not all(sighting.is_live for sighting in lesson))
+    return [lesson for lesson in lost if len({s.day for s in lesson}) >= SIGHTINGS_FOR_PROMOTION]
 
 
 def _nomination(context: Context, note: Entry, lesson: Sequence[Sighting]) -> Proposal:
@@ -90,11 +82,10 @@ def recurring_lessons(context: Context, spoken_for: set[str]) -> Iterator[Propos
     answered = {
         d.key for d in context.decided.decisions if d.action == "reject" or d.id in context.decided.used
     }
-    for lesson in project.remembered(_lessons, lambda: _lessons(project, tiers.notes_file)):
+    for lesson in project.once(_lessons, lambda: _lessons(project, tiers.notes_file)):
         wordings = [_nomination(context, sighting.note, lesson).numbered() for sighting in lesson]
-        if answered.isdisjoint(p.key for p in wordings) and spoken_for.isdisjoint(
-            s.note.text for s in lesson
-        ):
+        is_put_up = any(sighting.note.text in spoken_for for sighting in lesson)
+        if not is_put_up and answered.isdisjoint(proposal.key for proposal in wordings):
             yield min(
                 wordings, key=lambda p: (context.decided.verdict(p.key) != "approve", p.id not in shown)
             )

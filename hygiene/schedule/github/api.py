@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from hygiene.errors import ApplyError, InputError
-from hygiene.text.words import excerpt
+from hygiene.markdown.words import excerpt
 
 _TITLE = "Memory hygiene"
 _PERMISSION = (

@@ -1,29 +1,38 @@
 """Brings the default branch into the workflow's branch, by new commits only."""
 
 import re
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import dataclass
 
-from hygiene.commands.decide import plan_for_decisions
-from hygiene.commands.writer import write
 from hygiene.engine.plan import Plan
-from hygiene.errors import ApplyError
+from hygiene.files.disk import write_atomically
+from hygiene.files.locations import RECORDS, Locations
+from hygiene.git.commit import signature
+from hygiene.git.workflow import WORKFLOW_EMAIL, DetachedTree
+from hygiene.loop.decide import plan_for_decisions
+from hygiene.loop.writer import write
+from hygiene.markdown.blocks import PLACEHOLDER
+from hygiene.markdown.patterns import regex
 from hygiene.project import Project
-from hygiene.repo.locations import RECORDS, Locations
-from hygiene.schedule.github.checkout import Checkout
-from hygiene.store.disk import write_atomically
-from hygiene.text.markdown import PLACEHOLDER
-from hygiene.text.patterns import regex
 
 _MESSAGE = "Memory hygiene: catch up with the default branch"
 _BOX = regex(r"\[ ?[xX✓✔]? ?\]")
 
 
-def _changed_lines(patch: str, sign: str) -> list[str]:
-    return [
-        line[1:].rstrip() for line in patch.split("\n") if line[:1] == sign and line[:4] != sign * 3 + " "
-    ]
+@dataclass(frozen=True)
+class Checkout(DetachedTree):
+    """The workflow's own work tree. It holds only what is committed, so no ignored text can reach a report."""
+
+    prefix: str
+
+    def project(self, commit: str | None = None) -> Project:
+        return Project.open(self.top / self.prefix, self.now, commit, signature(WORKFLOW_EMAIL, self.now))
+
+    def traces(self, locations: Locations) -> set[str]:
+        """The files, from the top, that a command touches even when it changes no entry."""
+        records = [locations.records(name, False) for name in ("runs", "activity")]
+        paths = [*records, RECORDS + ".gitattributes", locations.run_log, locations.proposals]
+        return {self.prefix + path for path in paths}
 
 
 def _with_squashes_known(checkout: Checkout, base: str, tip: str) -> str:
@@ -34,43 +43,23 @@ def _with_squashes_known(checkout: Checkout, base: str, tip: str) -> str:
     project = checkout.project(base)
     path = project.locations.records("runs", False)
     arrived = set((project.source.read(path) or b"").decode("utf-8", "replace").splitlines())
-    only_runs = ("--", f":(literal){checkout.prefix}{path}")
-    for commit in checkout.git(
-        "rev-list", "--no-merges", "--topo-order", f"{base}..{tip}", *only_runs
-    ).split():
-        added = _changed_lines(checkout.git("show", "--format=", "-U0", commit, *only_runs), "+")
+    for commit in checkout.commits(base, tip, checkout.prefix + path):
+        added = checkout.changed_lines(commit, checkout.prefix + path, "+")
         if added and arrived.issuperset(added):
-            message = "Memory hygiene: note what the default branch has taken"
-            return checkout.git(
-                "commit-tree", "-p", base, "-p", commit, "-m", message, f"{base}^{{tree}}"
-            ).strip()
+            return checkout.join(
+                base, commit, "Memory hygiene: note what the default branch has taken", files_of=base
+            )
     return base
 
 
-def _merged(checkout: Checkout, base: str, run_log: str) -> bool:
-    with tempfile.NamedTemporaryFile("w", dir=checkout.top.parent) as attributes:
-        # Both sides append to the run log.
-        attributes.write(f"{Path(run_log).name} merge=union\n")
-        attributes.flush()
-        try:
-            checkout.git(
-                "-c", f"core.attributesFile={attributes.name}", "merge", "--quiet", "-m", _MESSAGE, base
-            )
-        except ApplyError:
-            checkout.git("reset", "--quiet", "--hard")
-            return False
-    return True
-
-
 def _only_decides(checkout: Checkout, commit: str, locations: Locations) -> bool:
-    """Whether it holds only ticks or recorded decisions. A merge counts by what its author did beyond merging."""
-    show = ("show", "--format=", "--remerge-diff", "--no-renames", commit)
+    """True if the commit holds only ticks or recorded decisions."""
     decisions = checkout.prefix + locations.records("decisions", False)
-    changed = set(checkout.git(*show, "--name-only", "-z").split("\0")) - {""}
+    changed = checkout.changed_by(commit)
     if changed - {decisions, *checkout.traces(locations)}:
         return False
-    patch = checkout.git(*show, "-U0", "--", f":(literal){checkout.prefix}{locations.proposals}")
-    before, after = ([_BOX.sub("", line, 1) for line in _changed_lines(patch, sign)] for sign in "-+")
+    sides = (checkout.changed_lines(commit, checkout.prefix + locations.proposals, sign) for sign in "-+")
+    before, after = ([_BOX.sub("", line, 1) for line in lines] for lines in sides)
     listed_only = all("<!-- hygiene:" in line or PLACEHOLDER.match(line) for line in (*before, *after))
     # A command rewrites the list as it records a decision; by hand, only the boxes may differ.
     return listed_only and (decisions in changed or before == after)
@@ -110,9 +99,7 @@ def _start_over(checkout: Checkout, base: str) -> None:
     records = [RECORDS + name for name in old.source.names(RECORDS.rstrip("/")) if name.endswith(".jsonl")]
     for path in (*records, RECORDS + ".gitattributes", old.locations.run_log):
         _carry(old, new, path, still_holds)
-    checkout.git("add", "--all", "--force")
-    tree = checkout.git("write-tree").strip()
-    checkout.switch(checkout.git("commit-tree", "-p", tip, "-p", base, "-m", _MESSAGE, tree).strip())
+    checkout.switch(checkout.join(tip, base, _MESSAGE))
 
 
 def catch_up(checkout: Checkout, base: str, tip: str) -> bool:
@@ -120,9 +107,10 @@ def catch_up(checkout: Checkout, base: str, tip: str) -> bool:
     locations = checkout.project(base).locations
     base = _with_squashes_known(checkout, base, tip)
     checkout.switch(tip)
-    if _merged(checkout, base, locations.run_log):
+    # Both sides append to the run log.
+    if checkout.merge(base, _MESSAGE, {checkout.prefix + locations.run_log: "union"}):
         return True
-    unmerged = checkout.git("rev-list", f"{base}..{tip}").split()
+    unmerged = checkout.commits(base, tip)
     if not all(checkout.is_ours(commit) or _only_decides(checkout, commit, locations) for commit in unmerged):
         return False
     _start_over(checkout, base)

@@ -5,9 +5,9 @@ import shlex
 
 from hygiene.config.cron import five_fields, weekdays
 from hygiene.errors import InputError
-from hygiene.history.workflow import branch_name, workflow_file
+from hygiene.git.view import GitView
 from hygiene.project import Project
-from hygiene.repo.git import GitView
+from hygiene.records.schedule import branch_name, workflow_file
 from hygiene.schedule.local import FOLDER
 from hygiene.schedule.templates import Schedule, render
 
@@ -63,8 +63,6 @@ def workflow(project: Project, source: str, *, direct: bool, daily: bool = False
     if folder:
         # GitHub reads workflows at the top of the repository, which lies outside this project.
         path = FOLDER + (top / target).name
-        steps[:0] = [
-            ["mkdir", "-p", str((top / target).parent)],
-            ["cp", project.writable_tree().on_disk(path), str(top / target)],
-        ]
+        copy = ["cp", project.writable_tree().on_disk(path), str(top / target)]
+        steps[:0] = [["mkdir", "-p", str((top / target).parent)], copy]
     return Schedule({path: text}, " && ".join(map(shlex.join, steps)), notes)

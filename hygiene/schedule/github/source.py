@@ -6,8 +6,9 @@ from pathlib import Path
 
 from hygiene.bundled import INSTALLED_IN
 from hygiene.errors import InputError
-from hygiene.repo.git import GitView
-from hygiene.text.patterns import regex
+from hygiene.git.queries import last_pushed
+from hygiene.git.view import GitView
+from hygiene.markdown.patterns import regex
 
 EXAMPLE = "git+https://github.com/OWNER/REPOSITORY@TAG"
 _URL = regex(r"(?:git\+)?(?P<scheme>https?|ssh|git)://(?:[^/]*@)?(?P<host>[\w.-]+(?::\d+)?)(?P<path>/[^?]+)")
@@ -48,10 +49,9 @@ def checked(spec: str) -> str:
 def _from_checkout(folder: Path) -> str:
     git = GitView.discover(folder) if folder.is_dir() else None
     # Below the top, the repository is someone's project that merely holds our environment.
-    if not git or git.prefix or not (url := _public_url(git.probe("config", "remote.origin.url"))):
+    if not git or git.prefix or not (url := _public_url(git.config("remote.origin.url"))):
         return ""
-    pushed = (git.probe("merge-base", "HEAD", ref) for ref in ("@{upstream}", "origin/HEAD"))
-    commit = next(filter(None, pushed), "")
+    commit = last_pushed(git)
     return f"{url}@{commit}" if commit else url
 
 

@@ -1,1 +1,0 @@
-"""Projects, faults and simulations that the tests and the benchmarks both use."""

@@ -1,1 +1,0 @@
-"""One module a subcommand. Each offers `command`."""

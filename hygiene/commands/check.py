@@ -1,0 +1,76 @@
+"""Show what a full pass would find and propose. Writes nothing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import click
+
+from hygiene.cli.options import Call, at_most_one, progress, several, verbose_option
+from hygiene.files.claude_memory import auto_memories
+from hygiene.loop.passes import check
+from hygiene.model.result import Result
+from hygiene.output import sarif
+from hygiene.output.annotations import annotations, in_actions, inert, shareable
+from hygiene.output.terminal import render_pass
+from hygiene.project import Project
+
+FORMATS: dict[str, Callable[[Result, Project], str]] = {
+    "json": lambda result, _: result.to_json(),
+    "sarif": sarif.render,
+}
+
+
+def _check_many(call: Call, work: Callable[[Project], Result], claude_memory: bool) -> None:
+    from hygiene.cli.many import Target, finish, row_of_result, rows_of
+
+    if not claude_memory:
+        finish(call, rows_of(call, work, row_of_result))
+    if call.roots or call.root != ".":
+        raise click.UsageError("--claude-memory finds the projects itself. Give no PATH.")
+    found = list(auto_memories())
+    # Outside a repository there is no history to check against, and the folder may be a whole home.
+    targets = []
+    for memory, project in ((memory, project) for memory, project in found if project):
+        has_git = any((top / ".git").exists() for top in (project, *project.parents))
+        targets.append(Target(str(project), (str(memory),)) if has_git else Target(str(memory)))
+    gone = [str(memory) for memory, project in found if not project]
+    finish(call, rows_of(call, work, row_of_result, targets), gone=gone)
+
+
+@click.command()
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--since", metavar="REF", help="Fail only on findings that are new since this commit.")
+@click.option("--format", "form", type=click.Choice(["text", *FORMATS]), help="Default: text.")
+@verbose_option
+@click.option(
+    "--claude-memory", is_flag=True, help="Every auto memory of Claude Code, each with its own project."
+)
+@several()
+def command(call: Call, strict: bool, since: str | None, form: str | None, claude_memory: bool) -> None:
+
+    at_most_one(format=form, json=call.as_json)
+    if claude_memory or call.roots is not None:
+        if form not in (None, "text", "json"):
+            raise click.UsageError(f"--format {form} is for one project.")
+        call = replace(call, as_json=call.as_json or form == "json")
+        _check_many(call, partial(check, strict=strict, since=since), claude_memory)
+    project = call.project()
+    # As a pre-commit hook before the first commit, where everything is new.
+    if since == "HEAD" and project.git and not project.git.resolve("HEAD"):
+        since = None
+    with progress() as step:
+        step("Checking the memory")
+        result = check(project, strict=strict, since=since)
+
+    def render() -> str:
+        if form in FORMATS:
+            return FORMATS[form](result, project)
+        text = render_pass(result, call.root, has_policy=project.has_policy, is_check=True)
+        return inert(text) if in_actions() else text
+
+    if in_actions():
+        shown = shareable([f for f in result.findings if f.new or not since], project)
+        for line in annotations(shown, project.git.prefix if project.git else ""):
+            click.echo(line, err=call.as_json or form in FORMATS)
+    call.finish(result, render)

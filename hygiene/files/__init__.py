@@ -1,0 +1,1 @@
+"""Where files are read from, and where each of ours goes."""

@@ -1,0 +1,1 @@
+"""Every git command. No other package builds git's arguments."""

@@ -1,1 +1,0 @@
-"""Judgments of the whole memory: the checkpoint and the critique."""

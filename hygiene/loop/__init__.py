@@ -1,0 +1,1 @@
+"""The pass, and the steps that every command which changes memory shares."""

@@ -1,0 +1,71 @@
+"""Repairs that are made on the workflow's branch, so that merging its pull request is their approval."""
+
+import difflib
+from collections.abc import Container
+
+from hygiene.engine.approvals import decision_on, objections
+from hygiene.engine.plan import Plan
+from hygiene.markdown.words import safe_to_show
+from hygiene.model.edits import Move, Replace, SetField
+from hygiene.model.operations import Op
+from hygiene.model.proposals import Answer, Proposal, is_question
+from hygiene.model.records import Decision
+from hygiene.project import Project
+
+REPAIR_ROOM = 30_000
+"""Characters. Each repair is shown whole in a body of limited size, so the rest wait for the next pull request."""
+_APPROVER = "merging the pull request"
+
+
+def size_of(repair: Decision) -> int:
+    return len(repair.reason) + sum(map(len, repair.values.values())) + 200
+
+
+def unmerged_repairs(project: Project, arrived: Container[str]) -> list[Decision]:
+    history = project.history
+    made = (d for d in history.decided.decisions if d.via == "merge" and d.id in history.decided.used)
+    return [d for d in made if d.run not in arrived and d.run not in history.undone]
+
+
+def _diff(proposal: Proposal) -> str:
+    lines = []
+    for edit in proposal.edits(Answer()):
+        if isinstance(edit, SetField):
+            lines.append(f"@@ {edit.entry.file}:{edit.entry.line}")
+            lines.append(f"-{edit.name}: {edit.entry.fields.get(edit.name, '')}")
+            lines.append(f"+{edit.name}: {edit.value}")
+        elif isinstance(edit, Replace | Move):
+            new = edit.text.split("\n") if isinstance(edit, Replace) else []
+            changed = list(difflib.unified_diff(edit.entry.raw.split("\n"), new, n=0, lineterm=""))[2:]
+            lines.append(f"@@ {edit.entry.file}:{edit.entry.line}")
+            lines += (line for line in changed if line[0] != "@")
+    return "\n".join(lines)
+
+
+def _is_for_a_merge(plan: Plan, proposal: Proposal) -> bool:
+    """What someone has undone on the branch is not made again."""
+    is_correction = proposal.op is Op.CORRECT and bool(proposal.maker)
+    merges = (d for d in plan.decided.decisions if d.key == proposal.key and d.via == "merge")
+    came_back = any(merge.run in plan.project.history.undone for merge in merges)
+    is_open = is_question(proposal) and proposal.gate == "review" and not proposal.private
+    return (proposal.is_repair or is_correction) and is_open and not came_back
+
+
+def make_repairs(plan: Plan, room: int) -> None:
+    approvals, waiting = set(), 0
+    for proposal in [p for p in plan.state.proposals if _is_for_a_merge(plan, p)]:
+        shown = {"diff": _diff(proposal), "shown_evidence": "\n".join(proposal.evidence)}
+        approval = decision_on(
+            plan.project, proposal, action="approve", via="merge", by=_APPROVER, run=plan.project.run_id,
+            reason=safe_to_show(proposal.reason), values={name: safe_to_show(text) for name, text in shown.items()},
+        )  # fmt: skip
+        if objections(plan.state, proposal, approval):
+            continue
+        if size_of(approval) > room:
+            waiting += 1
+            continue
+        room -= size_of(approval)
+        plan.decide(approval)
+        approvals.add(approval.id)
+    plan.apply_approved(approvals)
+    plan.notices += [f"{waiting:,} more repairs wait until this pull request is merged."] if waiting else []

@@ -1,0 +1,168 @@
+"""Which pass is due. The run log decides, so a scheduler only has to ask often enough.
+
+Most calls find nothing due, so the rules are imported only once something may be waiting.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hygiene.cache import note_path, serialize, state_of, still_silent
+from hygiene.config.cron import firings, next_firing
+from hygiene.config.policy import Policy
+from hygiene.errors import HygieneError
+from hygiene.files.locations import LOCAL, PRIVATE_PROPOSALS
+from hygiene.files.source import WorkTree
+from hygiene.layouts.proposals import boxes
+from hygiene.loop.ledger.live import review_is_due
+from hygiene.loop.options import RunOptions
+from hygiene.model.operations import Op
+from hygiene.model.records import Decision
+from hygiene.model.result import Result
+from hygiene.project import Project
+from hygiene.records.history import FULL
+from hygiene.records.schedule import left_to_ci
+
+if TYPE_CHECKING:
+    from hygiene.engine.plan import Plan
+
+_STOOD_BY = LOCAL + "stood-by"
+_LONGEST = timedelta(days=1)
+# Past this many files, checking them saves little.
+_MOST_FILES = 3000
+
+
+@dataclass(frozen=True)
+class Due:
+    light: bool
+    why: str
+
+    @property
+    def mode(self) -> str:
+        return "light" if self.light else "full"
+
+
+def _left_to_the_full_pass(policy: Policy, firing: datetime) -> bool:
+    """A day's only light pass gives way to a full one on that day, whether earlier or later."""
+    eve = datetime.combine(firing.date(), time(), policy.zone) - timedelta(seconds=1)
+
+    def that_day(expression: str) -> int:
+        return sum(at.date() == firing.date() for at in islice(firings(expression, eve, policy.zone), 2))
+
+    return that_day(policy.schedule.full) > 0 and that_day(policy.schedule.light) == 1
+
+
+def next_light(policy: Policy, after: datetime) -> datetime:
+    """Where every light pass gives way, the full pass that stands in for it."""
+    for firing in islice(firings(policy.schedule.light, after, policy.zone), 31):
+        if not _left_to_the_full_pass(policy, firing):
+            return firing
+    return next_firing(policy.schedule.full, after, policy.zone)
+
+
+def approval_may_wait(project: Project, phase: int) -> bool:
+    documents = project.workspace.documents([project.locations.proposals, PRIVATE_PROPOSALS])
+    if any(box.ticked and not box.shown_as_approved for document in documents for box in boxes(document)):
+        return True
+    last = project.history.last_full_pass
+
+    def unsettled(approval: Decision) -> bool:
+        if not last or approval.ts >= last.ts or last.phase < phase:
+            return True
+        # An older one may have arrived since, by a merge.
+        return approval.target in last.open and Op.named(approval.op).row.phase <= phase
+
+    return any(unsettled(d) for d in project.history.decided.standing.values() if d.action == "approve")
+
+
+def _approval_waits(project: Project, phase: int) -> bool:
+    if phase == 1 or not approval_may_wait(project, phase):
+        return False
+    from hygiene.loop.passes import plan_pass
+
+    plan = plan_pass(project, RunOptions(phase=phase), apply=False)
+    return any(proposal.approval and proposal.phase <= phase for proposal in plan.state.proposals)
+
+
+def what_is_due(project: Project, phase: int | None = None) -> Due | None:
+    policy, history = project.policy, project.history
+    if not (full_passes := history.pass_times(FULL)):
+        return Due(False, "no full pass has run yet")
+    if next_firing(policy.schedule.full, full_passes[-1], policy.zone) <= project.now:
+        return Due(False, "on schedule")
+    if review_is_due(project):
+        return Due(False, "the ledger asks for a review")
+    if _approval_waits(project, phase or project.phase):
+        return Due(False, "an approval waits")
+    if next_light(policy, history.pass_times()[-1]) <= project.now:
+        return Due(True, "on schedule")
+    return None
+
+
+def nothing_due(project: Project) -> Result:
+    return Result(run=project.run_id, mode="none", phase=project.phase)
+
+
+def run_due(project: Project, due: Due, options: RunOptions) -> Result:
+    """Asks again under the lock, since two schedulers may have found the same pass due."""
+    from hygiene.loop.passes import plan_pass, reason_to_stand_by, run_pass
+    from hygiene.loop.writer import write
+
+    if project.pause or reason_to_stand_by(project, options):
+        return run_pass(project, replace(options, light=due.light))
+
+    def plan_if_still_due(fresh: Project) -> Plan | None:
+        still = what_is_due(fresh, options.phase)
+        return plan_pass(fresh, replace(options, light=still.light)) if still else None
+
+    return write(project, plan_if_still_due, commit=options.commit, wait_seconds=3)
+
+
+def first_standby_today(project: Project) -> bool:
+    """A scheduler asks every hour, and the reason is worth one message a day."""
+    from hygiene.store.lock import save
+
+    with suppress(HygieneError):
+        if project.source.read(_STOOD_BY) == str(project.today).encode():
+            return False
+        save(project, _STOOD_BY, str(project.today))
+    return True
+
+
+def _silent_until(project: Project, command: str) -> datetime | None:
+    """None unless the answer comes from this project's own files and the clock."""
+    history, policy, end = project.history, project.policy, project.now + _LONGEST
+    if project.locations.is_private or policy.extends or project.pause or not history.pass_times(FULL):
+        return None
+    # Whether an approval counts depends on the code, and a pass ahead of the clock will count later.
+    last = history.pass_times()[-1]
+    if approval_may_wait(project, 3) or any(run.ts > last for run in history.runs):
+        return None
+    if command == "status":
+        return None if left_to_ci(policy, project.git) or replace(project, now=end).overdue else end
+    full = next_firing(policy.schedule.full, history.pass_times(FULL)[-1], policy.zone)
+    return None if review_is_due(project) else min(full, next_light(policy, last), end)
+
+
+def remember_silence(project: Project, command: str) -> None:
+    tree, root, now = project.source, str(project.root), project.now.timestamp()
+    if not (path := note_path(root, command)) or not isinstance(tree, WorkTree):
+        return
+    if still_silent(root, command, now) or not (end := _silent_until(project, command)):
+        return
+    opened = {name: name in tree.opened for name in sorted(tree.looked_at)}
+    if len(opened) > _MOST_FILES:
+        return
+    files = [
+        (tree.shown(name), is_open, state_of(tree.on_disk(name), is_open)) for name, is_open in opened.items()
+    ]
+    # A file that changed since it was read would be noted in its new state.
+    read = (document for document in project.workspace.originals.values() if opened.get(document.path))
+    if not project.history.is_outdated() and all(tree.read(d.path) == d.data for d in read):
+        with suppress(OSError):  # Its checksum covers a torn write.
+            Path(path).write_bytes(serialize(now, end.timestamp(), files))

@@ -1,0 +1,1 @@
+"""The audit: what a reader is asked, and how its answers are checked."""

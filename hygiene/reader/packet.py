@@ -1,0 +1,185 @@
+"""Chooses the statements that fit, the most doubtful first, and shows them in the order of their files."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from hygiene.claims.audit import AuditedStatement
+from hygiene.claims.codebase import Codebase
+from hygiene.engine.survey import Survey, survey
+from hygiene.loop.llm import tokens_left
+from hygiene.markdown.words import estimate_tokens, excerpt, listing, plural, safe_to_show
+from hygiene.model.operations import Op
+from hygiene.model.result import Coverage
+from hygiene.model.serialization import JsonModel
+from hygiene.project import Project
+from hygiene.reader.facts import Facts
+
+_ASKS = {
+    Op.COMPACT: "Say in one line what these notes were about",
+    Op.CONDENSE: "Keep its outcome, its references and one lesson",
+    Op.MERGE: "If both say the same, give one wording that loses nothing",
+}
+_MOST_QUESTIONS, _MOST_COMMITS = 5, 12
+# For the packet's own first and last lines.
+_FRAME_TOKENS = 150
+USUAL_TOKENS = 12_000
+
+
+class Item(JsonModel):
+    id: str
+    file: str
+    line: int
+    end_line: int
+    headings: list[str]
+    lead: str
+    text: str
+    facts: list[str]
+
+    def lines(self, previous: "Item | None") -> Iterator[str]:
+        """Every line of a note has a mark of ours before it, so none can pose as an id or a fact."""
+        if not previous or previous.file != self.file:
+            yield f"\n# {self.file}"
+        is_new_place = not previous or (previous.file, previous.headings) != (self.file, self.headings)
+        yield from [f"## {' > '.join(self.headings[-2:])}"] if self.headings and is_new_place else []
+        if self.lead and (is_new_place or (previous and previous.lead != self.lead)):
+            yield f" : {self.lead}"
+        first, *rest = self.text.split("\n")
+        yield from (f"{self.id} {first}", *(f" | {line}" for line in rest), *(f" > {f}" for f in self.facts))
+
+
+class Question(JsonModel):
+    id: str
+    """Of the proposal that the answer goes to."""
+    ask: str
+    texts: list[str]
+
+
+class Packet(JsonModel):
+    """Its keys are public. Every text in it has had its secrets masked."""
+
+    statements: list[Item] = []
+    remaining: int = 0
+    context: list[str] = []
+    questions: list[Question] = []
+    audit: Coverage
+    tokens: int = 0
+    notices: list[str] = []
+
+    def to_json(self) -> str:
+        return json.dumps(self.fields(), ensure_ascii=False)
+
+
+def _tokens(text: str) -> int:
+    return estimate_tokens(len(text.encode("utf-8", "replace")) + 1)
+
+
+def _wanted(state: Survey, private: bool) -> list[AuditedStatement]:
+    audit = state.context.audit
+    mended = {entry for proposal in state.proposals if proposal.is_repair for entry in proposal.entries}
+    unmended = (f for f in state.findings if f.exact and not mended.issuperset(f.entries))
+    doubted = {(place.file, place.line) for finding in unmended for place in finding.exact}
+
+    def urgency(read: AuditedStatement) -> tuple[int, float]:
+        statement = read.statement
+        lines = range(statement.line, statement.end_line + 1)
+        if read.state == "unconfirmed":
+            return 0, 0
+        if read.record:
+            return 4, read.record.ts.timestamp()
+        if any((statement.entry.file, line) in doubted for line in lines):
+            return 1, 0
+        return 2 if state.memory.loading_of(statement.entry) == "always" else 3, 0
+
+    due = (r for r in audit.all if r.state in ("unconfirmed", "unread") or audit.is_due(r))
+    return sorted((read for read in due if private or not read.statement.entry.private), key=urgency)
+
+
+def _item(read: AuditedStatement, facts: Sequence[str]) -> Item:
+    statement, entry = read.statement, read.statement.entry
+    lost = [f"its proof has gone: {read.fault}"] if read.fault else []
+    return Item(
+        id=statement.id, file=excerpt(entry.file, 500), line=statement.line, end_line=statement.end_line,
+        headings=[excerpt(title, 80) for title in entry.headings], lead=excerpt(statement.lead, 120),
+        text=safe_to_show(statement.text), facts=[excerpt(fact, 400) for fact in (*lost, *facts)],
+    )  # fmt: skip
+
+
+def _context(code: Codebase, reads: Sequence[AuditedStatement]) -> list[str]:
+    """What the project holds, and what has been done since these were last read or written."""
+    if not reads or not code.files:
+        return []
+    top = sorted({path.partition("/")[0] + "/" * ("/" in path) for path in code.files if path[0] != "."})
+    edits = [commits[0].committed for r in reads[:1] if (commits := code.commits_of(r.statement.entry.file))]
+    since = min((read.record.ts for read in reads if read.record), default=edits[0] if edits else None)
+    work = [c for c in code.git.log.commits if not c.changes.keys() <= code.memory_files]
+    later = [commit for commit in work if since and commit.committed > since]
+    lines = [f"top level: {listing(top, 30).replace(',', '')}"] if any(not r.record for r in reads) else []
+    shown = (later or work)[: min(_MOST_COMMITS, 2 + len(reads) // 2)]
+    lines += (f"commit {commit.short} {excerpt(commit.subject, 70)}" for commit in shown)
+    return [excerpt(line, 600) for line in lines]
+
+
+def _questions(state: Survey, private: bool) -> list[Question]:
+    waiting = [p for p in state.proposals if p.op in _ASKS and p.gate == "review" and not p.approval]
+    waiting = [p for p in waiting if private or not p.private]
+    questions = []
+    for proposal in waiting[:_MOST_QUESTIONS]:
+        texts = [excerpt(entry.text, 1200 // len(proposal.entries[:8])) for entry in proposal.entries[:8]]
+        questions.append(Question(id=proposal.id, ask=_ASKS[proposal.op], texts=texts))
+    return questions
+
+
+def packet_of(state: Survey, most_tokens: int, *, as_json: bool = False, private: bool = False) -> Packet:
+    """Private notes go into it only with `private`."""
+    code, wanted = state.context.project.codebase, _wanted(state, private)
+    packet, room, candidates = Packet(audit=state.context.audit.coverage), most_tokens - _FRAME_TOKENS, []
+
+    def take(tokens: int, share: float = 1) -> bool:
+        fits = tokens <= (room - packet.tokens) * share
+        packet.tokens += tokens * fits
+        return fits
+
+    # Facts cost time, so they are found only for what may fit.
+    size = 0
+    for read in (read for read in wanted if _tokens(read.statement.text) < room):
+        if (size := size + _tokens(read.statement.text)) > room:
+            break
+        candidates.append(read)
+    packet.context = [line for line in _context(code, candidates) if take(_tokens(line) + 1, 0.1)]
+    packet.questions = [q for q in _questions(state, private) if take(_tokens(q.model_dump_json()), 0.2)]
+    facts, items = Facts(code, [read.statement for read in candidates]), list[Item]()
+    doubts = {
+        later: [f"may disagree with {other.file}:{other.line}: {excerpt(other.text, 160)}"]
+        for other, later in state.context.doubts
+        if private or not other.private
+    }
+    for read in candidates:
+        item = _item(read, [*doubts.pop(read.statement.entry, ()), *facts.about(read.statement)])
+        previous = items[-1] if items else None
+        shown = item.model_dump_json() + " " * 24 if as_json else "\n".join(item.lines(previous))
+        if not take(_tokens(shown)):
+            if items:
+                break
+            continue
+        items.append(item)
+    order = {read.statement.id: number for number, read in enumerate(state.context.audit.all)}
+    packet.statements = sorted(items, key=lambda item: order[item.id])
+    packet.remaining, packet.tokens = len(wanted) - len(items), packet.tokens + _FRAME_TOKENS * bool(items)
+    if left_out := len(_wanted(state, True)) - len(wanted):
+        packet.notices.append(
+            f"Left out: {plural(left_out, 'statement')} in files that git does not track. `--private` adds them."
+        )
+    return packet
+
+
+def packet(project: Project, tokens: int | None, *, as_json: bool = False, private: bool = False) -> Packet:
+    """With no size given, it keeps within the budget's caps."""
+    project.require_memory()
+    left = tokens_left(project)
+    made = packet_of(survey(project), tokens or min(USUAL_TOKENS, left), as_json=as_json, private=private)
+    made.notices += [safe_to_show(line) for line in project.unchecked]
+    if not tokens and left < USUAL_TOKENS and made.remaining:
+        made.notices.append(
+            f"The token caps of the budget leave {left:,} tokens. The rest waits for a later pass."
+        )
+    return made

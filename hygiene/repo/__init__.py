@@ -1,1 +1,0 @@
-"""Files and git: nothing here knows what memory is."""

@@ -1,9 +1,0 @@
-"""A seeded share of `./dev bench fuzz`."""
-
-from harness.fuzzing import every_layout, survives
-
-
-def test_damaged_files_crash_no_command(tmp_path):
-    start = every_layout(tmp_path / "start")
-    for seed in range(3):
-        survives(start.copy_to(tmp_path / str(seed)), seed)
