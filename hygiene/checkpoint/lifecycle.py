@@ -93,6 +93,8 @@ def _met(inputs: CheckpointInputs, condition: Entry) -> str:
     if since:
         for path in paths:
             changes += code.past.changes_since(path.name, since, path.name in code.files)
+    for path in paths:
+        text = text.replace(path.written, "")
     if since and project.git and paths and cue("any-change").fullmatch(text):
         return f"see {changes[0]}" if changes else ""
     hint = f" A file that it names changed in {changes[0]}." if changes else ""

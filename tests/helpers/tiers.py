@@ -17,7 +17,8 @@ def applying(repo, scratch=f"{OLD}\n{FRESH}", **tiers):
 def tiers_holding(repo, word):
     """The first word of the section of each live note that has the word. It shares no code with the product."""
     found, section = [], ""
-    for line in repo.read().split("\n"):
+    # A formatter may have wrapped a digest, which names the notes that it stands for.
+    for line in re.sub(r"\n  (?=\S)(?!\w+: )", " ", repo.read()).split("\n"):
         section = line.split()[1] if line.startswith("## ") else section
         found += (
             [section] * len(re.findall(rf"\b{word}\b", line))
