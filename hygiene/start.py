@@ -11,7 +11,7 @@ import time
 from hygiene.cache import still_silent
 
 _FLAGS = {
-    "run": ({"--due"}, {"--quiet", "--commit", "--brief"}),
+    "run": ({"--due"}, {"--quiet", "--commit"}),
     "status": ({"--quiet"}, {"--brief", "--if-present"}),
 }
 
@@ -30,7 +30,7 @@ def has_nothing_to_say(arguments: list[str]) -> bool:
         return False
     (needed, allowed), words, flags, values = _FLAGS[arguments[0]], iter(arguments[1:]), set(), {}
     for word in words:
-        if word in ("--root", "--now"):
+        if word in ("--root", "--now", "--agent", "--tokens"):
             values[word] = next(words, "\0")
         else:
             flags.add(word)

@@ -67,3 +67,10 @@ def home(tmp_path, monkeypatch):
     }.items():
         monkeypatch.setenv(name, str(tmp_path / folder))
     return tmp_path / "claude"
+
+
+@pytest.fixture
+def agent(tmp_path_factory, monkeypatch):
+    from tests.reader.helpers import Agent
+
+    return Agent(tmp_path_factory.mktemp("agent"), monkeypatch)

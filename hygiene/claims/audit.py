@@ -1,7 +1,7 @@
 """How each statement stands with the audit. Stored proofs are looked for again, for no tokens."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from datetime import datetime
 from functools import cached_property
 from itertools import groupby
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hygiene.claims.claim import State
 from hygiene.claims.proofs import Proofs
 from hygiene.claims.statements import Statement, statements_of
+from hygiene.markdown.words import estimate_tokens
 from hygiene.model.entries import Entry
 from hygiene.model.records import Audited
 from hygiene.model.result import Coverage
@@ -32,9 +33,17 @@ def latest_verdicts(records: Iterable[Audited]) -> dict[str, Audited]:
     last: dict[str, Audited] = {}
     for record in records:
         last[record.key] = record
-        if record.successor:
-            last[record.successor] = record.model_copy(update={"verdict": "holds"})
+        for key in {record.successor, *record.added} - {"", record.key}:
+            last[key] = record.model_copy(update={"verdict": "holds"})
     return last
+
+
+def _is_made(statement: Statement, record: Audited, keys: Set[str]) -> bool:
+    """A correction leaves the key as it was where it changes only a mark, or adds a row."""
+    if record.verdict != "wrong" or record.key not in (record.successor, *record.added):
+        return False
+    now, wanted = (" ".join(text.split()) for text in (statement.text, record.text))
+    return now in wanted and keys >= {record.successor, *record.added} if record.added else now == wanted
 
 
 class AuditState:
@@ -51,7 +60,10 @@ class AuditState:
         if stored := [proof for _, record in pairs if record for proof in record.proof]:
             proofs().prepare(stored)
         self.all: list[AuditedStatement] = []
+        keys = {statement.key for statement, _ in pairs}
         for statement, record in pairs:
+            if record and _is_made(statement, record, keys):
+                record = record.model_copy(update={"verdict": "holds"})
             if not record:
                 self.all.append(AuditedStatement(statement, "unread"))
             elif record.verdict not in ("rule", "unknown") and (fault := proofs().lost(record.proof)):
@@ -67,7 +79,7 @@ class AuditState:
         return {entry: list(own) for entry, own in groupby(self.all, lambda each: each.statement.entry)}
 
     def is_due(self, audited: AuditedStatement) -> bool:
-        """True if it is time for its regular review. A rule is not asked about again until it is edited."""
+        """True if it is time for its regular review. A rule has none."""
         return (
             audited.record is not None and audited.state != "rule" and audited.record.ts < self._review_before
         )
@@ -78,4 +90,5 @@ class AuditState:
         return Coverage(
             statements=len(self.all), confirmed=counts["holds"], rules=counts["rule"], unknown=counts["unknown"],
             false=counts["wrong"] + counts["obsolete"], proof_gone=counts["unconfirmed"], unread=counts["unread"],
+            unread_tokens=estimate_tokens(sum(len(each.statement.text) for each in self.all if each.state == "unread")),
         )  # fmt: skip

@@ -1,6 +1,7 @@
 """A reader's new words for a statement. They take its place and its shape, and can forge nothing."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from hygiene.claims.statements import Statement
@@ -12,10 +13,12 @@ from hygiene.markdown.patterns import regex
 from hygiene.markdown.pieces import pieces
 from hygiene.markdown.secrets import MASK, find_secrets
 from hygiene.markdown.spans import CODE_SPAN
-from hygiene.markdown.words import printable
+from hygiene.markdown.words import digest, printable
 from hygiene.model.entries import Entry
 
 _MOST_ADDED_CHARACTERS = 1000
+_REPEATABLE = ("bullet", "table row")
+_STEP = regex(r"([ \t]*+)(\d{1,9})(?=[.)]\s)")
 _OPENS_A_BLOCK = regex(r"\s*+(?:[-=*_ ]{3,}$|§$|\|{7}|Last (?:hygiene|recall))")
 # What agents, browsers or we ourselves would act on.
 _MARKS = {
@@ -40,7 +43,11 @@ def fitted(statement: Statement, text: str) -> str:
     if statement.shape == "bullet" and (bullet := BULLET.match(old)):
         first, *rest = BULLET.sub("", text.lstrip(), count=1).split("\n")
         hanging = " " * len(bullet[0])
-        rest = [row if indent_of(row) or not row else hanging + row for row in rest]
+        shift = "" if indent_of(text) else indent_of(old)
+        rest = [
+            shift + row if BULLET.match(row) else row if indent_of(row) or not row else hanging + row
+            for row in rest
+        ]
         return "\n".join([bullet[0] + first, *rest])
     return reindent(text, indent_of(old)) if not indent_of(text) else text
 
@@ -60,11 +67,15 @@ def _forged(statement: Statement, text: str) -> str:
         if any(map(heading_level, contents)) or any(map(_OPENS_A_BLOCK.match, lines)):
             return "a heading or a divider"
     shape = "paragraph" if statement.shape == "fact" else statement.shape
-    if shape not in ("fence row", "heading") and list(pieces(lines)) != [(0, len(lines), shape)]:
-        return f"something other than one {statement.shape}"
+    found = list(pieces(lines))
+    is_all_alike = sum(end - start for start, end, kind in found if kind == shape) == len(lines)
+    if shape not in ("fence row", "heading") and not (
+        is_all_alike and (shape in _REPEATABLE or not found[1:])
+    ):
+        return f"something other than a {statement.shape}"
     if shape in ("fence", "fence row"):
         return "an HTML comment" if text.count("<!--") > statement.text.count("<!--") else ""
-    if shape == "table row" and _cells(text) != _cells(statement.text):
+    if shape == "table row" and any(_cells(line) != _cells(statement.text) for line in lines):
         return "another number of columns"
     old, new = (CODE_SPAN.sub("", side) for side in (statement.text, text))
     for name, mark in _MARKS.items():
@@ -86,10 +97,53 @@ def text_fault(statement: Statement, text: str) -> str:
     return (forged := _forged(statement, text)) and f"the new text would forge structure: it has {forged}"
 
 
-def has_items_under_it(statement: Statement) -> bool:
-    following = "".join(statement.entry.raw.split("\n")[statement.end :][:1])
-    is_nested = len(indent_of(following)) > len(indent_of(statement.text)) and "<!--" not in following
-    return statement.shape == "bullet" and is_nested and bool(following.strip())
+def _end_with_items(statement: Statement, lines: Sequence[str]) -> int:
+    """The line of its entry after the last of the items under it."""
+    end, depth = statement.end, len(indent_of(statement.text))
+    for number in range(end, len(lines) if statement.shape == "bullet" else 0):
+        if lines[number].strip() and (len(indent_of(lines[number])) <= depth or "<!--" in lines[number]):
+            break
+        end = number + 1 if lines[number].strip() else end
+    return end
+
+
+def _with_steps_renumbered(lines: Sequence[str], start: int, end: int, text: str) -> list[str]:
+    """Puts the text in place of these lines. Later steps follow it, unless they all have one number."""
+    new, later = text.split("\n") if text else [], list(lines[end:])
+    if step := _STEP.match(lines[start]):
+        indent, first = step[1], int(step[2])
+        own = [n for n, line in enumerate(new) if (found := _STEP.match(line)) and found[1] == indent]
+        following: list[int] = []
+        for number, line in enumerate(later):
+            if (
+                (found := _STEP.match(line))
+                and found[1] == indent
+                and int(found[2]) == first + len(following) + 1
+            ):
+                following.append(len(new) + number)
+            elif line.strip() and (len(indent_of(line)) < len(indent) or (found and found[1] == indent)):
+                break
+        new += later
+        for count, number in enumerate([*own, *following], first):
+            new[number] = _STEP.sub(f"{indent}{count}", new[number], count=1)
+        return [*lines[:start], *new]
+    return [*lines[:start], *new, *later]
+
+
+def _in_its_list(document: Document, statement: Statement, end: int, text: str) -> tuple[Entry, str]:
+    """A step that goes or comes changes the numbers, so the whole list is edited."""
+    entry = statement.entry
+    lists = (
+        steps for steps in document.structure.numbered_lists if any(s.start == entry.start for s in steps)
+    )
+    steps = next(lists, None) if not statement.start else None
+    first, last = (steps[0].start, steps[-1].end) if steps else (entry.start, entry.end)
+    offset = entry.start - first
+    lines = _with_steps_renumbered(document.bare[first:last], statement.start + offset, end + offset, text)
+    whole = replace(
+        Entry.lines_of(document, first, last, entry.layout), tier=entry.tier, headings=entry.headings
+    )
+    return whole, "\n".join(lines).strip("\n")
 
 
 def rewritten(document: Document, statement: Statement, text: str) -> tuple[Entry, str]:
@@ -100,16 +154,25 @@ def rewritten(document: Document, statement: Statement, text: str) -> tuple[Entr
     if statement.shape == "heading" and not text:
         under = [block for block in document.blocks if any(h.line == entry.start for h in block.headings)]
         section = Entry.lines_of(document, entry.start, under[-1].end, entry.layout)
-        return replace(section, tier=entry.tier), ""
+        return replace(section, tier=entry.tier, headings=entry.headings), ""
+    lines = entry.body.split("\n")
+    end = statement.end if text else _end_with_items(statement, lines)
     if entry.is_whole:
-        lines = entry.body.split("\n")
-        lines[statement.start : statement.end] = [text] if text else []
+        lines = _with_steps_renumbered(lines, statement.start, end, text)
         return entry, entry.with_body("\n".join(lines)) if text or statement.start else ""
-    if statement.text == entry.raw:
+    if (
+        statement.shape == "bullet"
+        and _STEP.match(statement.text)
+        and len(list(pieces(text.split("\n")))) != 1
+    ):
+        return _in_its_list(document, statement, end, text)
+    if (old := "\n".join(lines[statement.start : end])) == entry.raw:
         return entry, text
     # As lines of their own, two rows of one table can be decided apart.
-    row = replace(entry, start=entry.start + statement.start, end=entry.start + statement.end, kind="lines")
-    row.raw = row.text = statement.text
+    row = replace(entry, start=entry.start + statement.start, end=entry.start + end, kind="lines")
+    row.raw = row.text = old
     row.key, row.id, row.own_id, row.fills_file = statement.key, "e-" + statement.key[:6], "", False
     row.fingerprint = statement.key
+    if old != statement.text:
+        row.key = digest(statement.key, old)
     return row, text

@@ -12,6 +12,7 @@ from hygiene.loop.passes import check
 from hygiene.model.result import Result
 from hygiene.output import sarif
 from hygiene.output.annotations import annotations, in_actions, inert, shareable
+from hygiene.output.offer import agent_offer
 from hygiene.output.terminal import render_pass
 from hygiene.project import Project
 
@@ -67,6 +68,7 @@ def command(call: Call, strict: bool, since: str | None, form: str | None, claud
         if form in FORMATS:
             return FORMATS[form](result, project)
         text = render_pass(result, call.root, has_policy=project.has_policy, is_check=True)
+        text = "\n".join([text, *agent_offer(result.audit, call.root)])
         return inert(text) if in_actions() else text
 
     if in_actions():

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
+from hygiene.cli.agent_options import agent_options, chosen
 from hygiene.cli.options import Call, commit_option, common, sync_option
 from hygiene.errors import InputError
-from hygiene.loop.options import RunOptions
+from hygiene.loop.options import AgentOptions, RunOptions
 from hygiene.markdown.dates import timestamp
 from hygiene.model.serialization import to_json
 from hygiene.schedule.daemon import Event, serve
@@ -22,11 +23,13 @@ from hygiene.schedule.daemon import Event, serve
     metavar="SECONDS",
     help="How often to wake up.",
 )
+@agent_options
 @commit_option
 @sync_option
 @common()
-def command(call: Call, paths: tuple[str, ...], every: float, commit: bool, sync: bool) -> None:
-
+def command(
+    call: Call, paths: tuple[str, ...], every: float, commit: bool, sync: bool, agent: AgentOptions
+) -> None:
     def log(event: Event) -> None:
         fields = {
             "ts": timestamp(event.ts),
@@ -41,4 +44,11 @@ def command(call: Call, paths: tuple[str, ...], every: float, commit: bool, sync
     # One missing folder among several may be a disk that is not mounted yet.
     if not any(root.is_dir() for root in roots):
         raise InputError(f"{named[0]}: no such folder.")
-    serve(roots, RunOptions(commit=commit or sync), log, every=every, start=call.now, sync=sync)
+    serve(
+        roots,
+        RunOptions(commit=commit or sync, agent=chosen(agent)),
+        log,
+        every=every,
+        start=call.now,
+        sync=sync,
+    )

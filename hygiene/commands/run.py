@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from hygiene.cli.agent_options import agent_options, chosen
 from hygiene.cli.options import (
     Call,
     at_most_one,
@@ -31,12 +32,30 @@ def _pass(project: Project, options: RunOptions, due: Due | None) -> Result:
     # Only now, since an hourly call that finds nothing due should not pay for loading the rules.
     from hygiene.loop.passes import run_pass
 
-    result = run_due(project, due, options) if due else run_pass(project, options)
+    def make_pass(now: Project) -> Result:
+        return run_due(now, due, options) if due else run_pass(now, options)
+
+    if options.agent and not (due and due.light):
+        from hygiene.reader.passes import with_agent
+
+        result = with_agent(project, options, make_pass)
+    else:
+        result = make_pass(project)
     week_is_over = any(remark.kind == "week-one" for remark in result.remarks)
     result.is_news = bool((result.exit_code or result.committed is False or week_is_over) and result.wrote)
     if options.quiet and due and result.stood_by:
         result.is_news = first_standby_today(project)
     return result
+
+
+def _waiting_audit(project: Project) -> str:
+    """A server may have made the pass, and cannot have read anything without an agent."""
+    from hygiene.engine.survey import survey
+    from hygiene.loop.llm import tokens_left
+    from hygiene.reader.packet import to_read
+
+    count = len(to_read(survey(project), private=False)) if tokens_left(project) else 0
+    return f" Statements that wait for the audit: {count:,}. Next: hygiene audit" if count else ""
 
 
 def run(project: Project, options: RunOptions) -> Result:
@@ -74,6 +93,7 @@ def run(project: Project, options: RunOptions) -> Result:
     is_flag=True,
     help="For cron: print only a failure, a score drop, a pass that stands by, and the verdict on week one.",
 )
+@agent_options
 @commit_option
 @sync_option
 @session_log_option
@@ -82,8 +102,10 @@ def run(project: Project, options: RunOptions) -> Result:
 def command(
     call: Call, full: bool, report_only: bool, apply: bool, phase: int | None, brief: bool, **flags: Any
 ) -> None:
-    chosen = 1 if report_only else 3 if apply else phase
-    options = RunOptions(**flags, phase=chosen, anywhere=bool(apply or phase))
+    flags["agent"] = chosen(flags["agent"])
+    options = RunOptions(
+        **flags, phase=1 if report_only else 3 if apply else phase, anywhere=bool(apply or phase)
+    )
     options = replace(options, commit=options.commit or options.sync)
     at_most_one(light=options.light, full=full, due=options.due)
     at_most_one(report_only=report_only, apply=apply, phase=phase)
@@ -97,13 +119,14 @@ def command(
         finish(call, rows_of(call, partial(run, options=options), row_of_result), quiet=options.quiet)
     project = call.project()
     with progress() as step:
-        result = run(project, replace(options, progress=step))
+        agent = options.agent and replace(options.agent, progress=step)
+        result = run(project, replace(options, progress=step, agent=agent))
     if options.quiet and not result.is_news:
         return
 
     def render() -> str:
         if result.mode == "none":
-            return "\n".join(result.notices) or "Nothing is due."
+            return "\n".join(result.notices) or "Nothing is due." + (_waiting_audit(project) if brief else "")
         if options.quiet and result.stood_by:
             return f"A pass of {printable(str(project.root))} is due, and stands by: {result.stood_by}."
         from hygiene.output.terminal import render_pass

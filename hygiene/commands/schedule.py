@@ -7,9 +7,11 @@ from typing import Any
 
 import click
 
+from hygiene.cli.agent_options import agent_options, chosen, flags_of
 from hygiene.cli.options import Call, common
 from hygiene.errors import InputError, RefusedError
 from hygiene.files.locations import LOCAL
+from hygiene.loop.options import AgentOptions
 from hygiene.model.serialization import to_json
 from hygiene.project import Project
 from hygiene.schedule import local
@@ -62,8 +64,9 @@ def _write(project: Project, schedule: Schedule, force: bool) -> None:
 @click.option("--direct", is_flag=True, help="github: commit to the default branch, with no pull request.")
 @click.option("--daily", is_flag=True, help="github: add the light pass.")
 @click.option("--install-from", metavar="SPEC", help="github: the URL that pip installs this product from.")
+@agent_options
 @common(path=True)
-def command(call: Call, kind: str, write: bool, force: bool, **options: Any) -> None:
+def command(call: Call, kind: str, write: bool, force: bool, agent: AgentOptions, **options: Any) -> None:
     for name, kinds in _OPTIONS.items():
         if options[name.replace("-", "_")] and kind not in kinds:
             raise click.UsageError(f"--{name} is for {', '.join(kinds)}, not for {kind}.")
@@ -72,16 +75,18 @@ def command(call: Call, kind: str, write: bool, force: bool, **options: Any) -> 
     project.require_memory()
     if project.locations.is_private and (kind == "github" or flags):
         raise click.UsageError("A private project is neither committed nor run on GitHub.")
+    for_the_agent = flags_of(chosen(agent))
     if kind == "github":
         repository_of(project)
+        source = _source(options["install_from"])
         schedule = workflow(
-            project, _source(options["install_from"]), direct=options["direct"], daily=options["daily"]
+            project, source, direct=options["direct"], daily=options["daily"], agent=for_the_agent
         )
     elif kind == "loop":
-        schedule = local.loop(project, options["tool"])
+        schedule = local.loop(project, options["tool"], for_the_agent)
     else:
         schedule = {"cron": local.cron, "systemd": local.systemd, "launchd": local.launchd}[kind](
-            project, flags
+            project, [*flags, *for_the_agent]
         )
 
     notes = list(schedule.notes)

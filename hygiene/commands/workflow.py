@@ -2,7 +2,9 @@
 
 import click
 
+from hygiene.cli.agent_options import agent_options, chosen
 from hygiene.cli.options import Call, at_most_one, common
+from hygiene.loop.options import AgentOptions
 from hygiene.output.annotations import inert
 from hygiene.output.terminal import render_pass
 from hygiene.schedule.github.job import WorkflowOptions, run_workflow
@@ -16,12 +18,12 @@ from hygiene.schedule.github.job import WorkflowOptions, run_workflow
 @click.option(
     "--daily", is_flag=True, help="On a schedule, make the pass that is due, which may be a light one."
 )
+@agent_options
 @common(path=True)
-def command(call: Call, direct: bool, repairs: bool, daily: bool) -> None:
-
+def command(call: Call, direct: bool, repairs: bool, daily: bool, agent: AgentOptions) -> None:
     at_most_one(direct=direct, repairs=repairs)
     project = call.project()
-    result, pull_request = run_workflow(project, WorkflowOptions(direct, repairs, daily))
+    result, pull_request = run_workflow(project, WorkflowOptions(direct, repairs, daily, chosen(agent)))
     if result.wrote and not direct:
         notice = f"Pull request: {pull_request}" if pull_request else "No pull request is needed."
         result.notices.append(notice)

@@ -128,7 +128,12 @@ class Model:
         except Exception as error:
             # Not the message: a server may echo the key or the notes in it.
             status = getattr(error, "status_code", None)
-            self._report(f"the model call failed: {f'HTTP {status}' if status else type(error).__name__}")
+            cause = f"HTTP {status}" if status else type(error).__name__
+            cause += (
+                ", as the task is over the model's context. Raise that, or lower --tokens"
+                * _is_too_long(error)
+            )
+            self._report(f"the model call failed: {cause}")
             self._errors += 1
             if self._errors >= _MOST_ERRORS:
                 self._stop(Failure.ERROR, f"no more model calls after {_MOST_ERRORS} errors")
@@ -143,7 +148,7 @@ class Model:
                 return self._send(messages=messages, temperature=0, max_tokens=min(room, most_tokens))
             except Exception as error:
                 # Reasoning models refuse both settings, and some local servers know no other limit.
-                if getattr(error, "status_code", None) != HTTPStatus.BAD_REQUEST:
+                if getattr(error, "status_code", None) != HTTPStatus.BAD_REQUEST or _is_too_long(error):
                     raise
                 self._reasons = True
         return self._send(messages=messages, max_completion_tokens=min(room, most_tokens + _REASONING_TOKENS))
@@ -173,6 +178,8 @@ class Model:
             try:
                 response = completions.create(model=self.name, **parameters)
                 reply = response.choices[0].message.content if response.choices else ""
+                if response.choices and response.choices[0].finish_reason == "length":
+                    self._report("the model's answer was cut off at its limit of tokens")
                 tokens = int(response.usage.total_tokens or 0) if response.usage else 0
                 outcome.append((reply if isinstance(reply, str) else "", max(tokens, 0)))
             except Exception as error:
@@ -196,6 +203,10 @@ class Model:
     def _report(self, problem: str) -> None:
         if problem not in self.problems:
             self.problems.append(problem)
+
+
+def _is_too_long(error: Exception) -> bool:
+    return bool(re.search(r"(?i)context[ _](?:window|length|size)", str(error)))
 
 
 def _quoted(text: str) -> str:

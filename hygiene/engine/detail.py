@@ -15,6 +15,7 @@ from hygiene.errors import InputError
 from hygiene.files.workspace import Workspace
 from hygiene.markdown.secrets import MASK, mask
 from hygiene.markdown.words import excerpt, printable, safe_to_show
+from hygiene.model.edits import Move, Replace, SetField
 from hygiene.model.operations import Trait
 from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.tiered.evidence import verdicts_for
@@ -96,3 +97,16 @@ def detail_of(state: Survey, proposal: Proposal) -> Detail:
         f"it has no {name} yet (give --{name})" for name in stand_ins if proposal.op.has(Trait.MAKES_FACT)
     ]
     return Detail(_diff(state, proposal, answer), evidence, blocks + missing, blocks)
+
+
+def changed_texts(proposal: Proposal) -> tuple[str, str]:
+    """The text that a repair or a correction takes away, and what it puts there."""
+    old, new = [], []
+    for edit in proposal.edits(Answer()):
+        if isinstance(edit, SetField):
+            old.append(f"{edit.entry.text}\n{edit.name}: {edit.entry.fields.get(edit.name, '')}")
+            new.append(f"{edit.entry.text}\n{edit.name}: {edit.value}")
+        elif isinstance(edit, Replace | Move):
+            old.append(edit.entry.raw)
+            new += [edit.text] if isinstance(edit, Replace) else []
+    return "\n".join(old), "\n".join(new)

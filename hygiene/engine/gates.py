@@ -22,7 +22,7 @@ def _set_gate(context: Context, proposal: Proposal) -> None:
     if op.moves and any(entry.fingerprint in context.decided.came_back for entry in proposal.entries):
         gate = stricter(gate, "review")
     if op.takes and any(map(context.is_sensitive, proposal.entries)):
-        gate = "human"
+        gate, proposal.shown_is_enough = "human", False
     proposal.gate = gate
 
 
@@ -36,6 +36,14 @@ def _approval(context: Context, proposal: Proposal) -> Decision | None:
         return None
     # The gate may have risen since, as when the entry has become party to a conflict.
     return None if proposal.gate == "human" and decision.via in ("verifier", "uncommitted-tick") else decision
+
+
+def _verification(context: Context, proposal: Proposal) -> Decision | None:
+    decision = context.decided.standing.get(proposal.key)
+    if not decision or not decision.by_verifier:
+        return None
+    is_endorsed = decision.action == "nominate" and proposal.shown_is_enough
+    return decision if is_endorsed or decision is proposal.approval else None
 
 
 def _would_tear(context: Context, proposal: Proposal) -> bool:
@@ -83,6 +91,7 @@ def gated(context: Context) -> list[Proposal]:
             continue
         _set_gate(context, proposal)
         proposal.approval = _approval(context, proposal)
+        proposal.verified = _verification(context, proposal)
         # Folding first would change what the repair covers, so that the two could not be approved together.
         is_fold = op.has(Trait.FOLDS) and not op.has(Trait.CHOICE) and not proposal.request
         if is_fold and is_question(proposal) and not to_repair.isdisjoint(proposal.entries):

@@ -9,7 +9,7 @@ from hygiene.markdown.escape import escape_markdown
 from hygiene.markdown.words import excerpt, listing, plural
 from hygiene.model.edits import Edit, Replace, edited_entry
 from hygiene.model.operations import Trait
-from hygiene.model.proposals import Blocked, Proposal, is_question
+from hygiene.model.proposals import Blocked, Proposal, is_question, is_verified
 from hygiene.records.decided import Decided
 
 MOST_LINES = 15
@@ -39,6 +39,8 @@ def approve_command(proposal: Proposal) -> str:
 
 
 def waits_for(proposal: Proposal, phase: int) -> str:
+    if is_verified(proposal) and (not proposal.approval or phase < proposal.phase):
+        return "hygiene fix" + f", or phase {proposal.phase}" * bool(proposal.approval)
     if proposal.approval or proposal.gate == "auto":
         return f"phase {proposal.phase}" if phase < proposal.phase else "the next pass"
     if isinstance(proposal, Blocked):

@@ -8,6 +8,7 @@ from hygiene.compare.same import statement_hash
 from hygiene.engine.proof import prove_others_stay, reread, touched_lines
 from hygiene.engine.reversal import Reversal
 from hygiene.engine.rounds import plan_round
+from hygiene.engine.splice import Splice
 from hygiene.errors import InputError
 from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
@@ -201,6 +202,17 @@ class UndoPlanner:
             u for u in units if any(strays(r, h) for r, h in u.live if not h.added and id(h) not in u.done)
         ]
 
+    def _with_its_entry(self, splice: Splice) -> Splice:
+        above = (self._by_line.get((splice.file, line)) for line in range(splice.start - 1, -1, -1))
+        if (
+            splice.start < splice.end
+            or splice.role != "entry"
+            or not (entry := next(filter(None, above), None))
+        ):
+            return splice
+        is_inside = splice.start < entry.end or "".join(splice.lines[:1]).startswith((" ", "\t", "|"))
+        return replace(splice, start=entry.start) if is_inside else splice
+
     def _reversed(self, units: Sequence[Unit]) -> tuple[Workspace, Memory]:
         chosen = {id(hunk) for unit in units for _, hunk in unit.hunks if id(hunk) not in unit.done}
         documents, splices, homeless = [], [], []
@@ -212,7 +224,9 @@ class UndoPlanner:
                 splices += own
         workspace = self.context.workspace.with_documents(documents)
         memory = self.context.project.read(workspace)
-        prove_others_stay(self.memory, memory, touched_lines(splices))
+        # A row or a nested item goes back into the entry that it came from.
+        widened = map(self._with_its_entry, splices)
+        prove_others_stay(self.memory, memory, touched_lines(widened))
         if not homeless:
             return workspace, memory
         inserts = []

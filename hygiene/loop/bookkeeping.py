@@ -34,6 +34,7 @@ def _notes(plan: Plan, result: Result) -> str:
     parts += [f"applied {applied}"] if applied else [] if plan.returned else ["applied nothing"]
     parts += [f"verdicts: {tally(record.verdict for record, _ in plan.audited)}"] if plan.audited else []
     parts += [f"decisions: {decided}"] if decided else []
+    parts += [f"cost ${result.cost_usd:.4f}"] if result.cost_usd else []
     if waiting := len(open_proposals(plan)):
         parts.append(f"{waiting:,} open")
     if result.score:

@@ -8,8 +8,8 @@ from hygiene.engine.plan import Plan
 from hygiene.markdown.words import safe_to_show
 from hygiene.model.edits import Move, Replace, SetField
 from hygiene.model.operations import Op
-from hygiene.model.proposals import Answer, Proposal, is_question
-from hygiene.model.records import Decision
+from hygiene.model.proposals import Answer, Proposal, is_question, is_verified
+from hygiene.model.records import READER, Decision
 from hygiene.project import Project
 
 REPAIR_ROOM = 30_000
@@ -43,18 +43,30 @@ def _diff(proposal: Proposal) -> str:
 
 
 def _is_for_a_merge(plan: Plan, proposal: Proposal) -> bool:
-    """What someone has undone on the branch is not made again."""
-    is_correction = proposal.op is Op.CORRECT and bool(proposal.maker)
+    """What someone has undone on the branch is not made again, and what a verifier doubts is not made at all."""
     merges = (d for d in plan.decided.decisions if d.key == proposal.key and d.via == "merge")
-    came_back = any(merge.run in plan.project.history.undone for merge in merges)
-    is_open = is_question(proposal) and proposal.gate == "review" and not proposal.private
-    return (proposal.is_repair or is_correction) and is_open and not came_back
+    if proposal.private or any(merge.run in plan.project.history.undone for merge in merges):
+        return False
+    if is_verified(proposal):
+        return True
+    last = plan.decided.standing.get(proposal.key)
+    is_correction = proposal.op is Op.CORRECT and bool(proposal.maker) and not proposal.maker.endswith(READER)
+    is_open = is_question(proposal) and proposal.gate == "review" and not (last and last.by_verifier)
+    return (proposal.is_repair or is_correction) and is_open
+
+
+def _harm(plan: Plan, proposal: Proposal) -> tuple[int, bool]:
+    """A repair mends what was proved false, which counts as middling harm."""
+    harm = proposal.verified.harm if proposal.verified else 0
+    return harm or 2, plan.state.memory.loading_of(proposal.entries[0]) == "always"
 
 
 def make_repairs(plan: Plan, room: int) -> None:
     approvals, waiting = set(), 0
-    for proposal in [p for p in plan.state.proposals if _is_for_a_merge(plan, p)]:
-        shown = {"diff": _diff(proposal), "shown_evidence": "\n".join(proposal.evidence)}
+    wanted = [p for p in plan.state.proposals if _is_for_a_merge(plan, p)]
+    for proposal in sorted(wanted, key=lambda p: _harm(plan, p), reverse=True):
+        checked = [f"{v.by}: {v.reason or 'approved'}"] if (v := proposal.verified) else []
+        shown = {"diff": _diff(proposal), "shown_evidence": "\n".join([*proposal.evidence, *checked])}
         approval = decision_on(
             plan.project, proposal, action="approve", via="merge", by=_APPROVER, run=plan.project.run_id,
             reason=safe_to_show(proposal.reason), values={name: safe_to_show(text) for name, text in shown.items()},

@@ -11,6 +11,18 @@ def _silent(step: str) -> None:
 
 
 @dataclass(frozen=True)
+class AgentOptions:
+    name: str
+    tokens: int | None = None
+    """Stands in for the budget's caps."""
+    everything: bool = False
+    private: bool = False
+    progress: Callable[[str], None] = _silent
+    say: Callable[[str], None] = _silent
+    """For what the user must be told before the agent starts."""
+
+
+@dataclass(frozen=True)
 class RunOptions:
     light: bool = False
     phase: int | None = None
@@ -25,3 +37,4 @@ class RunOptions:
     due: bool = False
     sync: bool = False
     quiet: bool = False
+    agent: AgentOptions | None = None

@@ -11,7 +11,7 @@ from hygiene.markdown.words import listing, safe_to_show
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Finding
 from hygiene.model.operations import Op, Trait
-from hygiene.model.proposals import Proposal, is_question
+from hygiene.model.proposals import Proposal, is_question, is_verified
 from hygiene.model.result import BudgetLine, FindingLine, PlaceLine, ProposalLine, Result, ScoreLine
 from hygiene.records.history import FULL, LIGHT
 from hygiene.rules.budget import OVER_BUDGET
@@ -81,6 +81,7 @@ def proposal_lines(plan: Plan, proposals: Sequence[Proposal]) -> list[ProposalLi
             needs=list(p.needs),
             asked=p not in applied and is_question(p),
             is_repair=p.is_repair,
+            is_verified=p not in applied and is_verified(p),
             for_a_verifier=p.gate == "review" and not owners_to_ask(p),
         )
         for p in proposals

@@ -14,7 +14,7 @@ from hygiene.loop.options import RunOptions
 from hygiene.loop.outcome import result_of
 from hygiene.markdown.words import excerpt, safe_to_show
 from hygiene.model.operations import Trait
-from hygiene.model.proposals import Proposal
+from hygiene.model.proposals import Proposal, is_verified
 from hygiene.model.result import Result
 from hygiene.project import Project
 from hygiene.records.history import FULL, LIGHT
@@ -35,10 +35,11 @@ def plan_pass(project: Project, options: RunOptions, *, apply: bool = True) -> P
 
     if apply and phase > 1:
         plan.require_no_conflict_markers()
-        plan.settle(allowed)
         if options.repair_room > 0 and not options.light:
+            # What a verifier has approved is shown with its evidence, like the repairs.
+            plan.settle(lambda proposal: allowed(proposal) and not is_verified(proposal))
             make_repairs(plan, options.repair_room)
-            plan.settle(allowed)
+        plan.settle(allowed)
     if not options.light:
         close_review(plan, applied=apply and phase > 1, session_log=options.session_log)
     return plan

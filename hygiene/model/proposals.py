@@ -56,6 +56,10 @@ class Proposal:
     """The fault that it answers for, which the verifier then does not excuse."""
     is_repair: bool = False
     """The project itself shows its one right answer, so `hygiene fix` applies it."""
+    shown_is_enough: bool = False
+    """Its gate is `human`, but once it is verified a person need only see it in a diff."""
+    verified: Decision | None = None
+    """A verifier's word that it is right."""
     maker: str = ""
     for_owner: str = ""
     """The maker wrote it in this owner's name."""
@@ -103,3 +107,8 @@ class Blocked(Proposal):
 
 def is_question(proposal: Proposal) -> bool:
     return proposal.gate != "auto" and not proposal.approval and not isinstance(proposal, Blocked)
+
+
+def is_verified(proposal: Proposal) -> bool:
+    """True for a correction or a repair that a verifier has found right, and that waits to be applied."""
+    return bool(proposal.verified) and (proposal.is_from_the_audit or proposal.is_repair)

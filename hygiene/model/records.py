@@ -18,6 +18,8 @@ from hygiene.model.operations import Op
 
 FORMAT = 1
 NAMELESS_VERIFIERS = ("verifier", "memory-verifier")
+READER = "reader (agent)"
+"""Ends the name of an agent that we have started. Its corrections count only once they are verified."""
 
 
 def _plausible(moment: datetime) -> datetime:
@@ -33,6 +35,7 @@ def _hex(text: str) -> str:
 # A record may be a stranger's. One that breaks these bounds counts as damaged.
 _Moment = Annotated[AwareDatetime, AfterValidator(_plausible)]
 _RunId = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
+_Short = Annotated[str, Field(max_length=500)]
 _Count = Annotated[int, Field(ge=0, le=10**8)]
 
 
@@ -45,7 +48,10 @@ class Record(_Stored):
     ts: _Moment
 
     def line(self) -> str:
-        return json.dumps({"v": self.v} | self.model_dump(mode="json", exclude_defaults=True)) + "\n"
+        return (
+            json.dumps({"v": self.v} | self.model_dump(mode="json", exclude_defaults=True, by_alias=True))
+            + "\n"
+        )
 
 
 class Group(_Stored):
@@ -191,6 +197,8 @@ class Decision(Record):
     override: str = ""
     successor: str = ""
     run: str = ""
+    harm: _Count = 0
+    """How badly a verifier thinks that the old text would mislead, from 1 to 3."""
 
     @property
     def by_verifier(self) -> bool:
@@ -198,16 +206,27 @@ class Decision(Record):
 
 
 class Proof(_Stored):
-    """A quote from a file, something that is absent, or a commit."""
+    """A quote from a file, something that exists or is absent, a count, or a commit."""
 
-    path: Annotated[str, Field(max_length=500)] = ""
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    path: _Short = ""
     quote: Annotated[str, Field(max_length=1000)] = ""
-    absent: Annotated[str, Field(max_length=500)] = ""
+    exists: _Short = ""
+    absent: _Short = ""
+    count: _Short = ""
+    total: _Count | None = Field(default=None, alias="is")
+    within: _Short = Field(default="", alias="in")
     commit: Annotated[str, Field(max_length=64)] = ""
 
     def __str__(self) -> str:
-        if self.commit or self.absent:
-            return f"commit {self.commit}" if self.commit else f"there is no {self.absent}"
+        where = f" in {self.within}" if self.within else ""
+        if self.count:
+            return f"there are {self.total} of {self.count}{where}"
+        if self.absent:
+            return f"there is no {self.absent}{where}"
+        if self.commit or self.exists:
+            return f"commit {self.commit}" if self.commit else f"{self.exists} exists"
         return f"{self.path} has: {self.quote}"
 
 
@@ -225,6 +244,12 @@ class Audited(Record):
     """For `wrong`, the statement as it should stand."""
     successor: str = ""
     """The key that it will then have, and for which the same proof holds."""
+    added: list[str] = []
+    """The keys of the further items or rows that the text brings."""
+    names: Annotated[list[_Short], Field(max_length=20)] = []
+    """For `rule`, the code that the statement names."""
+    seen: str = ""
+    """A hash of that code."""
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,5 +1,6 @@
 """What a pass gives back. Its keys are public: add to them, and change none."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -58,6 +59,7 @@ class Coverage(JsonModel):
     false: int
     proof_gone: int
     unread: int
+    unread_tokens: int = Field(default=0, exclude=True)
 
     @property
     def in_short(self) -> str:
@@ -77,6 +79,40 @@ class Coverage(JsonModel):
 class Refusal(JsonModel):
     id: str
     reason: str
+
+
+class Reading(JsonModel):
+    """What an agent has done for one command."""
+
+    agent: str
+    accepted: int = 0
+    refused: list[Refusal] = []
+    rejected: int = 0
+    """Corrections that the verifier turned down."""
+    remaining: int = 0
+    tokens: int = 0
+    cost_usd: float = 0
+    failures: list[str] = []
+    notices: list[str] = Field(default=[], exclude=True)
+
+    def __str__(self) -> str:
+        parts = {
+            "verdicts stored": self.accepted,
+            "refused": len(self.refused),
+            "rejected by the verifier": self.rejected,
+        }
+        done = [f"{count:,} {what}" for what, count in parts.items() if count]
+        done += (
+            [f"{self.tokens:,} tokens" + f" (${self.cost_usd:.2f})" * bool(self.cost_usd)]
+            if self.tokens
+            else []
+        )
+        if not self.remaining or self.failures:
+            return f"Agent {self.agent}: {', '.join(done) or ('no answer' if self.failures else 'nothing new to read')}."
+        return (
+            f"Agent {self.agent}: {', '.join(done) or 'the token caps leave no room'}. "
+            f"Statements left for a later run: {self.remaining:,}. `--all` reads them now."
+        )
 
 
 class PlaceLine(JsonModel):
@@ -122,6 +158,8 @@ class ProposalLine(JsonModel):
     asked: bool = Field(default=False, exclude=True)
     """It is open, and an answer could apply it."""
     is_repair: bool = Field(default=False, exclude=True)
+    is_verified: bool = Field(default=False, exclude=True)
+    """A verifier has found it right, so `hygiene fix` applies it."""
     for_a_verifier: bool = Field(default=False, exclude=True)
 
 
@@ -169,9 +207,23 @@ class Result(JsonModel):
     remarks: list[Remark] = []
     """The critique again, with each suggested setting and value apart."""
     tokens: int = 0
+    cost_usd: float = 0
+    """Where the agent's client tells it."""
+    reading: Reading | None = None
     exit_code: int = 0
     is_news: bool = Field(default=False, exclude=True)
     """`run --quiet` speaks of it."""
+
+    def after(self, reading: Reading, wrote: Sequence[str]) -> "Result":
+        """With the work of the agent that ran before the command."""
+        update = {
+            "reading": reading, "accepted": reading.accepted, "refused": reading.refused,
+            "tokens": self.tokens + reading.tokens, "cost_usd": reading.cost_usd,
+            "wrote": list(dict.fromkeys([*wrote, *self.wrote])),
+            "notices": [*self.notices, *reading.notices, str(reading), *reading.failures],
+            "exit_code": self.exit_code or int(bool(reading.failures)),
+        }  # fmt: skip
+        return self.model_copy(update=update)
 
     def unanswered(self) -> list[FindingLine]:
         """The errors, and the warnings that neither a proposal nor the table of sizes shows."""

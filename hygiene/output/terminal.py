@@ -137,7 +137,7 @@ def _next_steps(result: Result, root: str, is_check: bool) -> Iterator[str]:
     applied = any(proposal.status == "applied" for proposal in result.proposals)
     if applied and result.snapshot:
         yield f"Undo: {with_root('hygiene undo ' + result.run, root)}  (snapshot {result.snapshot[:7]})"
-    if any(proposal.asked and proposal.is_repair for proposal in result.proposals):
+    if any(proposal.is_verified or (proposal.asked and proposal.is_repair) for proposal in result.proposals):
         command = "hygiene fix --diff"
     elif any(proposal.asked for proposal in result.proposals):
         command = "hygiene proposals --review"

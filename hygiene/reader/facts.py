@@ -1,8 +1,10 @@
 """What the project says of the things that a statement names. `path: words` can be quoted as a proof."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from itertools import islice
 
 from hygiene.claims.checkers import verdicts_on
@@ -17,6 +19,7 @@ from hygiene.claims.words import defines, has_word, words_of_code
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import excerpt, listing, plural
 from hygiene.model.entries import Entry
+from hygiene.reader.copy import holds_credentials
 
 _OPENING = regex(r'(?m)^[ \t]*+(?:"""|//[/!]?|#(?![!\[]|include|pragma|if)|/?\*+)[ \t]*+\n?([A-Z][^\n]{15,})')
 _LICENCE = regex(r"(?i)copyright|licen[sc]e|spdx|warrant|permission|unless required")
@@ -48,6 +51,7 @@ class Facts:
         ]
         if statement.entry.is_fact:
             facts += self._of_evidence(statement.entry)
+        facts = [fact for fact in facts if not holds_credentials(fact.partition(": ")[0])]
         new = [fact for fact in dict.fromkeys(facts) if fact not in self._told or fact.startswith("STALE")]
         new = new[: _MOST_FACTS + len(statement.text) // 100]
         self._told.update(new)
@@ -92,12 +96,14 @@ class Facts:
                 yield self._commits_since(live[0], mention) if not mention.rows else ""
         elif "*" not in claim.name and not code.exists(claim.name):
             top = claim.name.partition("/")[0]
-            looks_ours = (mention.rows and mention.rows[0].path != claim.name) or (
-                "/" in claim.name and top in code.live.all
-            )
+            looks_ours = "/" in claim.name and (top in code.live.all or top in code.gone.all)
             is_inside = ".." not in claim.name and claim.name[0] != "/"
             if looks_ours and is_inside and not code.is_ignored(claim.name):
-                yield f"no such path: {claim.name}"
+                folder, name = posixpath.split(claim.name)
+                beside = [path for path in code.tracked if posixpath.dirname(path) == folder]
+                moved = [path for path in code.live.ending(name) if path in code.tracked]
+                near = sorted(moved or get_close_matches(claim.name, beside, 2, 0.85))
+                yield f"no such path: {claim.name}" + f"; there is {listing(near, 2)}" * bool(near)
 
     def _of_file(self, path: str, *, brief: bool) -> str:
         code = self.code
@@ -149,6 +155,8 @@ class Facts:
             path for path in holders if not word.startswith("--") or (is_source(path) and not is_test(path))
         ]:
             return self._line_with(word, holders)
+        if named := min((path for path in self.code.files if word in path), default=""):
+            return f"{named} exists"
         is_spelled_otherwise = word.startswith("--") or words_of_code(self.code).holders(word.lower())
         return "" if is_spelled_otherwise else f"no code has the name {word}"
 

@@ -1,10 +1,15 @@
 """Chooses the statements that fit, the most doubtful first, and shows them in the order of their files."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from pydantic import Field
 
 from hygiene.claims.audit import AuditedStatement
 from hygiene.claims.codebase import Codebase
+from hygiene.claims.named import look_up, named_in, state_of, tokens_in
+from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.engine.survey import Survey, survey
 from hygiene.loop.llm import tokens_left
 from hygiene.markdown.words import estimate_tokens, excerpt, listing, plural, safe_to_show
@@ -34,13 +39,23 @@ class Item(JsonModel):
     lead: str
     text: str
     facts: list[str]
+    rank: int = Field(default=0, exclude=True)
+    """The lower, the sooner it should be read."""
 
     def lines(self, previous: "Item | None") -> Iterator[str]:
         """Every line of a note has a mark of ours before it, so none can pose as an id or a fact."""
         if not previous or previous.file != self.file:
             yield f"\n# {self.file}"
         is_new_place = not previous or (previous.file, previous.headings) != (self.file, self.headings)
-        yield from [f"## {' > '.join(self.headings[-2:])}"] if self.headings and is_new_place else []
+        is_shown = any(
+            item and item.file == self.file and item.text.startswith("#") for item in (self, previous)
+        )
+        if (
+            self.headings
+            and is_new_place
+            and not (is_shown and (not previous or self.line - previous.end_line < 5))
+        ):
+            yield f"## {' > '.join(self.headings[-2:])}"
         if self.lead and (is_new_place or (previous and previous.lead != self.lead)):
             yield f" : {self.lead}"
         first, *rest = self.text.split("\n")
@@ -61,9 +76,17 @@ class Packet(JsonModel):
     remaining: int = 0
     context: list[str] = []
     questions: list[Question] = []
-    audit: Coverage
+    audit: Coverage | None = None
     tokens: int = 0
     notices: list[str] = []
+
+    def lines(self) -> Iterator[str]:
+        yield from (f" > {line}" for line in self.context)
+        for previous, item in pairwise([None, *self.statements]):
+            yield from item.lines(previous) if item else ()
+
+    def task(self) -> dict[str, object]:
+        return {"statements": [item.fields() for item in self.statements], "context": self.context}
 
     def to_json(self) -> str:
         return json.dumps(self.fields(), ensure_ascii=False)
@@ -73,30 +96,56 @@ def _tokens(text: str) -> int:
     return estimate_tokens(len(text.encode("utf-8", "replace")) + 1)
 
 
-def _wanted(state: Survey, private: bool) -> list[AuditedStatement]:
-    audit = state.context.audit
+def _general_files(state: Survey, unread: Sequence[AuditedStatement]) -> set[str]:
+    """Instructions that are loaded on demand and name nothing of this project, such as a skill on writing well."""
+    code, memory = state.context.project.codebase, state.memory
+    entries = (read.statement.entry for read in unread if read.statement.entry.layout in INSTRUCTION_LAYOUTS)
+    texts = {e.file: memory.documents[e.file].text for e in entries if memory.loading_of(e) == "on demand"}
+    look_up(code, (name for text in texts.values() for name in tokens_in(text)))
+    return {
+        file
+        for file, text in texts.items()
+        if not any(named_in(code, text)) and not any(map(code.gone.ending, tokens_in(text)))
+    }
+
+
+def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
+    """The most doubtful first."""
+    audit, code = state.context.audit, state.context.project.codebase
     mended = {entry for proposal in state.proposals if proposal.is_repair for entry in proposal.entries}
     unmended = (f for f in state.findings if f.exact and not mended.issuperset(f.entries))
     doubted = {(place.file, place.line) for finding in unmended for place in finding.exact}
+    allowed = [read for read in audit.all if private or not read.statement.entry.private]
+    general = _general_files(state, [read for read in allowed if not read.record]) - {
+        file for file, _ in doubted
+    }
+    look_up(code, (name for read in allowed if read.record for name in read.record.names))
 
-    def urgency(read: AuditedStatement) -> tuple[int, float]:
-        statement = read.statement
-        lines = range(statement.line, statement.end_line + 1)
+    def urgency(read: AuditedStatement) -> tuple[int, float] | None:
+        statement, record = read.statement, read.record
         if read.state == "unconfirmed":
             return 0, 0
-        if read.record:
-            return 4, read.record.ts.timestamp()
-        if any((statement.entry.file, line) in doubted for line in lines):
+        if record and record.names and record.seen != state_of(code, record.names):
+            return 4, 0
+        if record:
+            return (5, record.ts.timestamp()) if audit.is_due(read) else None
+        if any(
+            (statement.entry.file, line) in doubted for line in range(statement.line, statement.end_line + 1)
+        ):
             return 1, 0
+        if statement.entry.file in general:
+            return None
         return 2 if state.memory.loading_of(statement.entry) == "always" else 3, 0
 
-    due = (r for r in audit.all if r.state in ("unconfirmed", "unread") or audit.is_due(r))
-    return sorted((read for read in due if private or not read.statement.entry.private), key=urgency)
+    ranked = [(rank, read) for read in allowed if (rank := urgency(read))]
+    return [read for _, read in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _item(read: AuditedStatement, facts: Sequence[str]) -> Item:
     statement, entry = read.statement, read.statement.entry
     lost = [f"its proof has gone: {read.fault}"] if read.fault else []
+    if read.record and read.state == "wrong":
+        lost.append(f"the correction so far: {read.record.text}")
     return Item(
         id=statement.id, file=excerpt(entry.file, 500), line=statement.line, end_line=statement.end_line,
         headings=[excerpt(title, 80) for title in entry.headings], lead=excerpt(statement.lead, 120),
@@ -129,9 +178,16 @@ def _questions(state: Survey, private: bool) -> list[Question]:
     return questions
 
 
-def packet_of(state: Survey, most_tokens: int, *, as_json: bool = False, private: bool = False) -> Packet:
+def packet_of(
+    state: Survey,
+    most_tokens: int,
+    *,
+    as_json: bool = False,
+    private: bool = False,
+    with_questions: bool = True,
+) -> Packet:
     """Private notes go into it only with `private`."""
-    code, wanted = state.context.project.codebase, _wanted(state, private)
+    code, wanted = state.context.project.codebase, to_read(state, private=private)
     packet, room, candidates = Packet(audit=state.context.audit.coverage), most_tokens - _FRAME_TOKENS, []
 
     def take(tokens: int, share: float = 1) -> bool:
@@ -146,7 +202,8 @@ def packet_of(state: Survey, most_tokens: int, *, as_json: bool = False, private
             break
         candidates.append(read)
     packet.context = [line for line in _context(code, candidates) if take(_tokens(line) + 1, 0.1)]
-    packet.questions = [q for q in _questions(state, private) if take(_tokens(q.model_dump_json()), 0.2)]
+    questions = _questions(state, private) if with_questions else []
+    packet.questions = [q for q in questions if take(_tokens(q.model_dump_json()), 0.2)]
     facts, items = Facts(code, [read.statement for read in candidates]), list[Item]()
     doubts = {
         later: [f"may disagree with {other.file}:{other.line}: {excerpt(other.text, 160)}"]
@@ -163,13 +220,42 @@ def packet_of(state: Survey, most_tokens: int, *, as_json: bool = False, private
             continue
         items.append(item)
     order = {read.statement.id: number for number, read in enumerate(state.context.audit.all)}
+    for rank, item in enumerate(items):
+        item.rank = rank
     packet.statements = sorted(items, key=lambda item: order[item.id])
     packet.remaining, packet.tokens = len(wanted) - len(items), packet.tokens + _FRAME_TOKENS * bool(items)
-    if left_out := len(_wanted(state, True)) - len(wanted):
+    hidden = [read for read in state.context.audit.all if read.statement.entry.private and not private]
+    if left_out := sum(read.state in ("unread", "unconfirmed") for read in hidden):
         packet.notices.append(
             f"Left out: {plural(left_out, 'statement')} in files that git does not track. `--private` adds them."
         )
     return packet
+
+
+def items_to_mend(state: Survey, notes: Mapping[str, list[str]], *, private: bool) -> list[Item]:
+    """The statements with these ids, each with the notes on what was amiss."""
+    reads = [
+        r
+        for r in state.context.audit.all
+        if r.statement.id in notes and (private or not r.statement.entry.private)
+    ]
+    facts = Facts(state.context.project.codebase, [read.statement for read in reads])
+    return [_item(read, [*notes[read.statement.id], *facts.about(read.statement)]) for read in reads]
+
+
+def in_parts(items: Sequence[Item], most_tokens: int, context: Sequence[str] = ()) -> list[Packet]:
+    """Packets of about one size, cut between sections where that can be done. The most urgent comes first."""
+    sizes = [_tokens("\n".join(item.lines(previous))) for previous, item in pairwise([None, *items]) if item]
+    even = sum(sizes) / (sum(sizes) // most_tokens + 1)
+    parts: list[Packet] = []
+    for item, size in zip(items, sizes, strict=True):
+        last = parts[-1].statements[-1] if parts else None
+        in_a_section = last and (last.file, last.headings) == (item.file, item.headings)
+        if not parts or parts[-1].tokens >= (1.25 * most_tokens if in_a_section else even):
+            parts.append(Packet(context=list(context)))
+        parts[-1].statements.append(item)
+        parts[-1].tokens += size
+    return sorted(parts, key=lambda part: min(item.rank for item in part.statements))
 
 
 def packet(project: Project, tokens: int | None, *, as_json: bool = False, private: bool = False) -> Packet:

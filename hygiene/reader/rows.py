@@ -1,27 +1,33 @@
-"""Reads a reader's verdicts, one JSON object a line. A bad line is refused, and the others count."""
+"""Reads an answer: a JSON array or JSON Lines. A bad row is refused, and the others count."""
 
 import json
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
+from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import excerpt
 from hygiene.model.records import Judged, Proof
 from hygiene.model.result import Refusal
 
-_Listed = BeforeValidator(
-    lambda value: value if isinstance(value, list) else [] if value is None else [value]
-)
+Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [] if value is None else [value])
+_PROOFS = (
+    {"path", "quote"}, {"exists"}, {"absent"}, {"absent", "within"}, {"count", "total"},
+    {"count", "total", "within"}, {"commit"},
+)  # fmt: skip
+# A model may talk, or open a fence, before it answers.
+_OPENING = regex(r"(?m)^[ \t]*+(?:\[\s*+(?:[{\]]|\Z)|\{\s*+\")|\[\s*+\{\s*+\"")
+_BETWEEN_ROWS = regex(r"[\s,]*+")
+_Row = TypeVar("_Row", bound=BaseModel)
 
 
 class Row(BaseModel):
-    id: Annotated[list[str], _Listed, Field(min_length=1)]
+    id: Annotated[list[str], Listed, Field(min_length=1)]
     """Several statements may share a verdict and its proof."""
     verdict: Judged
     text: str | None = None
-    proof: Annotated[list[Proof], _Listed, Field(max_length=10)] = []
+    proof: Annotated[list[Proof], Listed, Field(max_length=10)] = []
 
     @property
     def fault(self) -> str:
@@ -29,40 +35,65 @@ class Row(BaseModel):
             return ""
         if not self.proof:
             return f"`{self.verdict}` needs a proof"
-        forms = ({"path", "quote"}, {"absent"}, {"commit"})
-        if any(set(proof.model_dump(exclude_defaults=True)) not in forms for proof in self.proof):
-            return 'a proof is {"path", "quote"}, {"absent"} or {"commit"}'
+        if any(set(proof.model_dump(exclude_defaults=True)) not in _PROOFS for proof in self.proof):
+            return 'a proof is {"path", "quote"}, {"exists"}, {"absent"}, {"count", "is"} or {"commit"}'
         if self.verdict == "wrong" and (self.id[1:] or not self.text):
             return "`wrong` is for one statement, and needs `text`"
         return ""
 
 
-def _name_in(line: str) -> str:
+class Answer(NamedTuple):
+    rows: list[tuple[int, str]]
+    """The JSON of each, with its number."""
+    fault: str = ""
+
+
+def _array_at(text: str, start: int) -> Answer:
+    """Row by row, so that an answer that was cut off keeps the rows that were paid for."""
+    rows: list[tuple[int, str]] = []
+    decoder = json.JSONDecoder()
+    while (gap := _BETWEEN_ROWS.match(text, start)) and not text.startswith("]", gap.end()):
+        try:
+            start = decoder.raw_decode(text, gap.end())[1]
+        except (ValueError, RecursionError):
+            return Answer(rows, f"its answer was cut off, or is broken JSON, after {len(rows)} rows")
+        rows.append((len(rows) + 1, text[gap.end() : start]))
+    return Answer(rows)
+
+
+def answer_in(text: str) -> Answer:
+    if not (opening := _OPENING.search(text)):
+        return Answer([], f'its answer is no JSON array of verdicts: "{excerpt(text, 80)}"')
+    if opening[0].lstrip().startswith("["):
+        return _array_at(text, text.index("[", opening.start()) + 1)
+    lines = enumerate(text.split("\n"), 1)
+    return Answer([(number, line) for number, line in lines if line.lstrip().startswith("{")])
+
+
+def submitted(text: str) -> Answer:
+    """From `audit --submit`, where a line that is no verdict is refused, and not taken for talk."""
+    lines = [
+        (n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip() and not line.startswith("```")
+    ]
+    array = answer_in(text) if lines and lines[0][1].lstrip().startswith("[") else None
+    return array if array and not array.fault else Answer(lines)
+
+
+def _name_in(row: str) -> str:
     try:
-        name = json.loads(line)["id"]
+        name = json.loads(row)["id"]
     except (ValueError, KeyError, TypeError, RecursionError):
         return ""
     return name if isinstance(name, str) else ""
 
 
-def _lines(text: str) -> list[tuple[int, str]]:
-    """A model may wrap its answer in a fence, or give it as one array."""
-    lines = [
-        (n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip() and not line.startswith("```")
-    ]
-    if lines and lines[0][1].lstrip().startswith("["):
-        with suppress(ValueError, RecursionError):
-            return list(enumerate(map(json.dumps, json.loads("\n".join(line for _, line in lines))), 1))
-    return lines
-
-
-def rows_in(text: str) -> Iterator[Row | Refusal]:
-    for number, line in _lines(text):
+def rows_of(answer: Answer, kind: type[_Row]) -> Iterator[_Row | Refusal]:
+    for number, row in answer.rows:
         try:
-            yield Row.model_validate_json(line.encode("utf-8", "replace"))
+            yield kind.model_validate_json(row.encode("utf-8", "replace"))
         except ValidationError as error:
             first = error.errors()[0]
             cause = ": ".join(filter(None, (".".join(map(str, first["loc"])), first["msg"])))
             yield Refusal(
-                id=excerpt(_name_in(line)) or f"line {number}", reason=excerpt(f"line {number}: {cause}", 200)
+                id=excerpt(_name_in(row)) or f"line {number}", reason=excerpt(f"line {number}: {cause}", 200)
             )

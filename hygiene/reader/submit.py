@@ -1,11 +1,13 @@
 """`hygiene audit --submit`: each verdict is checked, and stored with its proof or refused with its reason."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from hygiene.claims.checkers import verdicts_on
 from hygiene.claims.checkers.paths import resolved
 from hygiene.claims.mentions import mentions_in
+from hygiene.claims.named import look_up, named_in, state_of, tokens_in
 from hygiene.claims.rewriting import fitted
 from hygiene.claims.statements import Statement, key_of, statements_of
 from hygiene.engine.leaks import LEAK, leaks
@@ -16,35 +18,40 @@ from hygiene.layouts.base import Memory
 from hygiene.loop.decide import plan_for_decisions
 from hygiene.loop.outcome import result_of
 from hygiene.loop.writer import write
-from hygiene.markdown.words import estimate_tokens, excerpt
+from hygiene.markdown.secrets import find_secrets
+from hygiene.markdown.words import estimate_tokens, excerpt, safe_to_show
 from hygiene.model.proposals import Answer
 from hygiene.model.records import Audited
 from hygiene.model.result import Refusal, Result
 from hygiene.project import Project
-from hygiene.reader.rows import Row, rows_in
+from hygiene.reader.packet import to_read
+from hygiene.reader.rows import Row, rows_of, submitted
 from hygiene.rules.audited import correction, edit_fault
 from hygiene.rules.context import Context
 
-_UNKNOWN_ID = "no statement has this id now. It may have been edited since the packet was made"
+_MOST_WATCHED = 8
+UNKNOWN_ID = "no statement has this id now. It may have been edited since the packet was made"
 
 
 def _stale_words(project: Project, old: Statement, new: Statement) -> Iterator[str]:
+    """Only what the correction brings counts against it."""
     code = project.codebase
     mentions = [m for m in mentions_in(new.entry) if new.start <= m.line < new.end]
+    mentions = [mention for mention in mentions if mention.claim.written not in old.text]
     yield from (f"{v.claim.written} {v.detail}" for _, v in verdicts_on(code, mentions) if v.is_stale)
     # History knows nothing of a path that a reader has made up.
-    for mention in (m for m in mentions if m.claim.kind == "path" and m.claim.written not in old.text):
+    for mention in (m for m in mentions if m.claim.kind == "path"):
         path = mention.claim.name
         looks_ours = "/" in path and "*" not in path and path.partition("/")[0] in code.live.all
         if looks_ours and mention.is_of_today and not (resolved(code, mention) or code.is_ignored(path)):
             yield f"{path} does not exist"
 
 
-def _as_corrected(memory: Memory, old: Statement, text: str) -> Statement | None:
+def _as_corrected(memory: Memory, old: Statement, text: str) -> list[Statement]:
     entries = (entry for entry in memory.with_headings if entry.file == old.entry.file)
     # A row of a fence stays one, by the key that its correction gives it.
     rows = [key_of(old.entry.file, text)] if old.shape == "fence row" else []
-    return next((new for new in statements_of(entries, rows) if new.line == old.line), None)
+    return [new for new in statements_of(entries, rows) if 0 <= new.line - old.line <= text.count("\n")]
 
 
 def _trial_fault(context: Context, statement: Statement, record: Audited) -> str:
@@ -59,8 +66,8 @@ def _trial_fault(context: Context, statement: Statement, record: Audited) -> str
         return f"it cannot be applied: {str(error).partition(', so nothing')[0]}{remedy}"
     if record.verdict != "wrong" or not (new := _as_corrected(trial.memory, statement, record.text)):
         return ""
-    record.successor = new.key
-    stale = next(_stale_words(context.project, statement, new), "")
+    record.successor, *record.added = (each.key for each in new)
+    stale = next((words for each in new for words in _stale_words(context.project, statement, each)), "")
     return stale and f"the new text does not pass the checkers: {stale}"
 
 
@@ -70,45 +77,74 @@ def _judge(context: Context, statement: Statement, row: Row, by: str) -> Audited
     if fault := row.fault or next(filter(None, map(context.project.proofs.fault, proof)), ""):
         return fault
     text = fitted(statement, row.text or "") if row.verdict == "wrong" else ""
-    said = " ".join([text, *(p.absent for p in proof)])
+    about = " ".join(
+        [statement.text, statement.lead, *statement.entry.headings[-1:], statement.entry.evidence]
+    )
+    if row.verdict == "holds" and not any(context.project.proofs.is_about(each, about) for each in proof):
+        return "the proof has no name or value in common with the statement, so it confirms nothing"
+    said = " ".join([text, *(f"{p.absent} {p.count}" for p in proof)])
     if not statement.entry.private and leaks(context.project, said, (p.quote for p in proof)):
         return f"{LEAK}. Say it in the words of the tracked files"
     record = Audited(
         ts=context.project.now, key=statement.key, verdict=row.verdict, by=by, proof=proof, text=text
     )
+    if row.verdict == "rule" and not find_secrets(statement.text):
+        record.names = list(islice(named_in(context.project.codebase, statement.text), _MOST_WATCHED))
+        record.seen = state_of(context.project.codebase, record.names)
     return (row.verdict in ("wrong", "obsolete") and _trial_fault(context, statement, record)) or record
 
 
-def plan_submission(project: Project, rows: Sequence[Row | Refusal], by: str, tokens: int) -> Plan:
-    plan, refused, read = plan_for_decisions(project, "audit"), list[Refusal](), 0
-    context = plan.state.context
-    statements = {statement.id: statement for statement, *_ in context.audit.all}
-    project.proofs.prepare(proof for row in rows if isinstance(row, Row) for proof in row.proof)
-    for row in rows:
-        if isinstance(row, Refusal):
-            refused.append(row)
-            continue
-        for name in row.id:
-            statement = statements.get(name.strip().lower())
-            outcome = _judge(context, statement, row, by) if statement else _UNKNOWN_ID
-            if isinstance(outcome, str):
-                refused.append(Refusal(id=excerpt(name), reason=excerpt(outcome, 300)))
-            elif statement:
-                plan.audited.append((outcome, statement.entry.private))
-                read += len(statement.text) + len(outcome.line())
+def _with_ids_spelled_out(rows: Sequence[Row], among: Sequence[str]) -> Iterator[tuple[str, Row]]:
+    """A range covers the statements that were asked about, less those that have a row of their own."""
+    named = [(name.strip().lower(), row) for row in rows for name in row.id]
+    own, places = {name for name, _ in named}, {name: place for place, name in enumerate(among)}
+    for name, row in named:
+        first, _, last = (part.strip() for part in name.partition(".."))
+        if first in places and last in places and row.verdict not in ("wrong", "obsolete"):
+            yield from ((each, row) for each in among[places[first] : places[last] + 1] if each not in own)
+        else:
+            yield name, row
+
+
+def plan_submission(
+    project: Project, rows: Sequence[Row | Refusal], by: str, shown: Mapping[str, str] | None = None
+) -> Plan:
+    """`shown` has the text of each statement that the reader was sent. It can judge no other."""
+    plan, read = plan_for_decisions(project, "audit"), 0
+    context, verdicts = plan.state.context, [row for row in rows if isinstance(row, Row)]
+    refused = [row for row in rows if isinstance(row, Refusal)]
+    statements = {
+        s.id: s for s, *_ in context.audit.all if shown is None or shown.get(s.id) == safe_to_show(s.text)
+    }
+    among = list(shown or ())
+    if shown is None and any(".." in name for row in verdicts for name in row.id):
+        asked = {each.statement.id for each in to_read(plan.state, private=False)}
+        among = [name for name in statements if name in asked]
+    judged = list(_with_ids_spelled_out(verdicts, among))
+    project.proofs.prepare(proof for row in verdicts for proof in row.proof)
+    rules = (statements[name].text for name, row in judged if row.verdict == "rule" and name in statements)
+    look_up(project.codebase, (name for text in rules for name in tokens_in(text)))
+    for name, row in judged:
+        statement = statements.get(name)
+        outcome = _judge(context, statement, row, by) if statement else UNKNOWN_ID
+        if isinstance(outcome, str):
+            refused.append(Refusal(id=excerpt(name), reason=excerpt(outcome, 300)))
+        elif statement:
+            plan.audited.append((outcome, statement.entry.private))
+            read += len(statement.text) + len(outcome.line())
     plan.options = replace(plan.options, audited=tuple(record for record, _ in plan.audited))
     plan.look_again()
     plan.report |= {
         "accepted": len(plan.audited), "refused": refused, "exit_code": int(bool(refused)),
-        "tokens": tokens or estimate_tokens(read),
+        "tokens": estimate_tokens(read),
     }  # fmt: skip
     return plan
 
 
-def submit(project: Project, text: str, by: str, *, commit: bool = False, tokens: int = 0) -> Result:
-    """`tokens` is what a model has spent. Without it, what the reader read and wrote is estimated."""
-    rows = list(rows_in(text))
-    plan = plan_submission(project, rows, by, tokens)
-    if not plan.audited and not tokens:
+def submit(project: Project, text: str, by: str, *, commit: bool = False) -> Result:
+    """What the reader read and wrote is estimated, and counts against the caps."""
+    rows = list(rows_of(submitted(text), Row))
+    plan = plan_submission(project, rows, by)
+    if not plan.audited:
         return result_of(plan, will_be_logged=False)
-    return write(project, lambda fresh: plan_submission(fresh, rows, by, tokens), commit=commit, planned=plan)
+    return write(project, lambda fresh: plan_submission(fresh, rows, by), commit=commit, planned=plan)

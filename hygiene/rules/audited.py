@@ -1,12 +1,13 @@
 """What a reader has found false becomes a proposal, which someone else must approve."""
 
-from hygiene.claims.rewriting import has_items_under_it, rewritten, text_fault
+from hygiene.claims.rewriting import rewritten, text_fault
 from hygiene.claims.statements import Statement
 from hygiene.markdown.words import digest, excerpt
 from hygiene.model.edits import Archive, Move, Replace
+from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding, Place
 from hygiene.model.operations import Op
-from hygiene.model.proposals import Proposal
+from hygiene.model.proposals import Answer, Proposal
 from hygiene.model.records import Audited
 from hygiene.rules.context import Context, Output
 
@@ -25,12 +26,14 @@ def correction(context: Context, statement: Statement, record: Audited) -> Propo
     is_whole_fact = (
         not new and lines is statement.entry and lines.kind != "heading" and lines.tier == "durable"
     )
-    needs_a_person = context.is_sensitive(statement.entry) or (
-        not text and lines.tier in ("durable", "ledger")
-    )
+    taken = [statement.entry, *(context.memory.entries_within(lines) if not new else ())]
+    is_sensitive = any(map(context.is_sensitive, taken))
+    lasting = [entry for entry in taken if not text and entry.tier in ("durable", "ledger")]
+    is_instruction = not any(e.takes_evidence or e.owner or e.tier == "ledger" for e in lasting)
     return Proposal(
         Op.REVOKE if is_whole_fact else Op.CORRECT, [lines], reason, edits, digest(statement.key, text),
-        gate="human" if needs_a_person else "review", evidence=list(map(str, record.proof)), maker=record.by,
+        gate="human" if is_sensitive or lasting else "review", evidence=list(map(str, record.proof)),
+        maker=record.by, shown_is_enough=bool(lasting) and is_instruction and not is_sensitive,
     )  # fmt: skip
 
 
@@ -40,17 +43,39 @@ def edit_fault(context: Context, statement: Statement, record: Audited) -> str:
         return "its entry holds a suspected secret or a merge conflict, which a person must mend first"
     if record.verdict == "wrong":
         return text_fault(statement, record.text)
-    if has_items_under_it(statement) and not statement.entry.is_whole:
-        return "it has items under it. Call it `wrong` and reword it, and judge each of them"
+    lines, _ = rewritten(context.memory.documents[statement.entry.file], statement, "")
+    if any(
+        not context.may_compare(e) or context.flagged(e, "pinned")
+        for e in context.memory.entries_within(lines)
+    ):
+        return "what it would take along is pinned or generated, or holds a suspected secret"
     return ""
 
 
-def found_false(context: Context) -> Output:
+def _corrections(context: Context) -> list[tuple[Statement, Proposal]]:
+    """Less those within text that another one removes. An edit to a whole list comes after those to its steps."""
+    made: list[tuple[Statement, Proposal]] = []
+    removed: Entry | None = None
     for statement, state, record, _ in context.audit.all if context.is_audited else ():
         if state not in ("wrong", "obsolete") or not record or edit_fault(context, statement, record):
             continue
-        proposal, entry = correction(context, statement, record), statement.entry
-        message = f"{proposal.reason}, as {excerpt(proposal.evidence[0], 160)}"
+        if removed and removed.file == statement.entry.file and statement.line <= removed.end:
+            continue
+        made.append((statement, proposal := correction(context, statement, record)))
+        is_removal = isinstance(proposal.edits(Answer())[0], Move)
+        if is_removal and context.decided.verdict(proposal.key) not in ("reject", "uncounted"):
+            removed = proposal.entries[0]
+    return sorted(
+        made,
+        key=lambda pair: (
+            pair[1].entries[0].end - pair[1].entries[0].start > pair[0].entry.end - pair[0].entry.start
+        ),
+    )
+
+
+def found_false(context: Context) -> Output:
+    for statement, proposal in _corrections(context):
+        entry, message = statement.entry, f"{proposal.reason}, as {excerpt(proposal.evidence[0], 160)}"
         finding = Finding.on(proposal.entries, FOUND_FALSE, message, proposal.target)
         finding.exact = [Place(entry.file, statement.line, excerpt(statement.text, 100), entry.private)]
         proposal.settles = finding

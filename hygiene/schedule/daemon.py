@@ -5,7 +5,7 @@ import logging
 import signal
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from hygiene.markdown.words import one_line, plural, tally
 from hygiene.model.findings import SCORE_DROP
 from hygiene.model.result import Result
 from hygiene.project import Project
+from hygiene.reader.passes import with_agent
 
 # Bounds the wait for what no watched file shows: a switch of branch, a new session log, a fault mended.
 _LONGEST_REST = timedelta(minutes=5)
@@ -48,6 +49,11 @@ def _summary(result: Result, why: str) -> str:
         parts.append(f"errors: {errors}")
     parts += [finding.message for finding in result.findings if finding.code == SCORE_DROP]
     parts += result.notices[-1:] if result.committed is False else []
+    parts += (
+        [line.rstrip(".") for line in (str(result.reading), *result.reading.failures)]
+        if result.reading
+        else []
+    )
     return "; ".join([*parts, f"run {result.run}"])
 
 
@@ -108,7 +114,8 @@ class Watch:
             return "pass", ""
         if reason := reason_to_stand_by(project, self.options):
             return "standing-by", reason
-        result = run_due(project, due, self.options)
+        options = replace(self.options, light=due.light)
+        result = with_agent(project, options, lambda fresh: run_due(fresh, due, options))
         return "pass", _summary(result, due.why) if result.wrote else ""
 
 

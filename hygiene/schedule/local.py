@@ -23,7 +23,7 @@ FOLDER = LOCAL + "schedules/"
 _AGENTS = {"claude": "Claude Code", "grok": "Grok", "codex": "Codex", "cursor": "Cursor"}
 _WITH_LOOP = ("claude", "grok")
 _SETTING = regex(
-    r"HYGIENE_\w+|XDG_(?:CONFIG|STATE)_HOME|CLAUDE_CONFIG_DIR|CLAUDE_CODE_PROJECT_DIR_NAME|GNUPGHOME|SSL_CERT_(?:FILE|DIR)"
+    r"HYGIENE_(?!AGENT$)\w+|CODEX_HOME|XDG_(?:CONFIG|STATE)_HOME|CLAUDE_CONFIG_DIR|CLAUDE_CODE_PROJECT_DIR_NAME|GNUPGHOME|SSL_CERT_(?:FILE|DIR)"
     r"|GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|SSH(?:_COMMAND)?|SSL_CA\w+|(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL))"
     r"|(?i:(?:https?|all|no)_proxy)"
 )
@@ -75,7 +75,10 @@ def _files(
     """`templates` names a template for each file suffix. A `script` stands for the command and its environment."""
     # -P keeps a folder named `hygiene` in the scheduler's working directory from being imported.
     command = [sys.executable, "-P", "-m", "hygiene", "run", "--due", "--quiet"]
-    command += ["--all-private"] if project.locations.is_private else [*flags, "--root", str(project.root)]
+    command += [
+        *flags,
+        *(["--all-private"] if project.locations.is_private else ["--root", str(project.root)]),
+    ]
     if odd := next((word for word in (*command, *_environment().values()) if _UNWRITABLE.search(word)), None):
         raise InputError(f"{odd!a}: a schedule cannot hold a path with this character. Rename the folder.")
     name = _name(project)
@@ -134,9 +137,11 @@ def launchd(project: Project, flags: Sequence[str]) -> Schedule:
     return Schedule(files, " && ".join(steps), [f"Failures go to ~/Library/Logs/{_name(project)}.log."])
 
 
-def loop(project: Project, tools: Sequence[str]) -> Schedule:
+def loop(project: Project, tools: Sequence[str], flags: Sequence[str] = ()) -> Schedule:
     agents = [(_AGENTS[tool], tool in _WITH_LOOP) for tool in tools or _AGENTS]
-    command = shlex.join(["hygiene", "run", "--due", "--brief", "--root", printable(str(project.root))])
+    command = shlex.join(
+        ["hygiene", "run", "--due", "--brief", *flags, "--root", printable(str(project.root))]
+    )
     files = {tool: f"{SKILL_FOLDERS[tool]}/{SKILLS[0]}/SKILL.md" for tool in tools or _AGENTS}
     missing = [f"--tool {tool}" for tool, path in files.items() if not project.workspace.exists(path)]
     notes = []

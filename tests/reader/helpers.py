@@ -1,4 +1,7 @@
 import json
+import shlex
+import sys
+from pathlib import Path
 
 from tests.claims.helpers import change, in_layout
 from tests.helpers.support import NOW
@@ -36,3 +39,35 @@ def correction(repo, text="Refunds are tried three times.", proof=THREE):
 
 def holds(repo):
     return {"id": id_of(repo, "euros"), "verdict": "holds", "proof": [EUROS]}
+
+
+RULES, APPROVE = {"*": {"verdict": "rule"}}, {"*": {"verdict": "approve", "reason": "The code says so."}}
+MENDED = "Refunds are tried three times."
+READS = {
+    "five times": {"verdict": "wrong", "text": MENDED, "proof": [THREE]},
+    "euros": {"verdict": "holds", "proof": [EUROS]},
+} | RULES
+
+
+class Agent:
+    """Sets up the scripted agent, and reads its log."""
+
+    def __init__(self, folder, monkeypatch):
+        self.rules = folder / "agent.json"
+        script = Path(__file__).with_name("scripted.py")
+        monkeypatch.setenv(
+            "HYGIENE_AGENT_COMMAND", shlex.join([sys.executable, "-S", str(script), str(self.rules)])
+        )
+        self.answers()
+
+    def answers(self, *reader, verifier=(APPROVE,)):
+        self.rules.write_text(json.dumps({"reader": reader or [READS], "verifier": verifier}))
+        self.rules.with_suffix(".log").write_text("")
+
+    @property
+    def tasks(self):
+        return [json.loads(line) for line in self.rules.with_suffix(".log").read_text().split("\n")[:-1]]
+
+    @property
+    def roles(self):
+        return [task["role"] for task in self.tasks]

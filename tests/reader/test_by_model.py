@@ -19,7 +19,8 @@ def test_its_answers_pass_the_same_checks(repo, endpoint):
     invented = holds(repo) | {"proof": [{"path": "pay.py", "quote": "EUROS = True"}]}
     endpoint.reply = f"Here:\n```json\n{json.dumps(correction(repo))}\n{json.dumps(invented)}\n```"
     result = repo.json("audit", "--model", code=1)
-    assert (result["accepted"], len(result["refused"]), result["tokens"]) == (1, 1, 200)
+    assert result["accepted"] == 1 and "is not in pay.py" in str(result["refused"])
+    assert result["tokens"] == 200 * len(endpoint.requests) == 600
     instructions, question = (message["content"] for message in endpoint.requests[0][1]["messages"])
     assert "`obsolete`" in instructions and FALSE in question
     assert FALSE in repo.read("CLAUDE.md") and repo.proposal("correct")

@@ -13,6 +13,7 @@ from hygiene.files.claude_memory import claude_memory_folder
 from hygiene.git.merge import DRIVER_KEY
 from hygiene.markdown.words import plural
 from hygiene.model.serialization import to_json
+from hygiene.output.offer import agent_offer
 from hygiene.output.terminal import with_root
 from hygiene.project import Project
 from hygiene.schedule.upgrade import renew_skills, renew_workflow, tools_with_skills
@@ -153,4 +154,5 @@ def command(call: Call, **flags: Any) -> None:
             lines.append(f"Runs only report, until {until}.")
         lines += ["", f"Next: {with_root('hygiene run', call.root)}"]
         lines.append("To have it run by itself: hygiene schedule cron|systemd|launchd|github|loop")
+        lines += agent_offer(after.audit_of(after.memory).coverage, call.root)
     call.show("\n".join(lines))

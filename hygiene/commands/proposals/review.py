@@ -145,7 +145,7 @@ def walk_through(call: Call, who: Person) -> None:
     while True:
         if key != "s":
             plan = plan_for_decisions(call.project(), "proposals")
-        undecided = list(filter(is_question, plan.state.proposals))
+        undecided = [p for p in plan.state.proposals if is_question(p) or p.verified]
         left = [proposal for proposal in undecided if proposal.id not in seen]
         if not left or key == "q":
             stay = (

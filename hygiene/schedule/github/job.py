@@ -17,7 +17,7 @@ from hygiene.git.workflow import Remote, temporary_work_tree
 from hygiene.layouts.proposals import new_proposals_file, with_stamp
 from hygiene.loop.by_merge import REPAIR_ROOM, size_of, unmerged_repairs
 from hygiene.loop.due import nothing_due, what_is_due
-from hygiene.loop.options import RunOptions
+from hygiene.loop.options import AgentOptions, RunOptions
 from hygiene.loop.passes import check, run_pass
 from hygiene.loop.writer import PRIVATE_SNAPSHOT, paused_result
 from hygiene.markdown.escape import code_block, code_span
@@ -26,6 +26,7 @@ from hygiene.model.records import Decision, Run
 from hygiene.model.result import Result
 from hygiene.output.terminal import PHASES
 from hygiene.project import Project
+from hygiene.reader.passes import with_agent
 from hygiene.records.schedule import branch_name
 from hygiene.schedule.github.api import PullRequests
 from hygiene.schedule.github.catching_up import Checkout, catch_up
@@ -77,6 +78,7 @@ class WorkflowOptions(NamedTuple):
     direct: bool = False
     repairs: bool = False
     daily: bool = False
+    agent: AgentOptions | None = None
 
 
 @dataclass(frozen=True)
@@ -110,16 +112,18 @@ def _run_and_commit(checkout: Checkout, options: WorkflowOptions, arrived: set[s
             project.writable_tree().locate(document.path).unlink()
     before = checkout.head()
     project = checkout.project()
-    request = RunOptions(phase=_phase(project, options.direct), anywhere=True, commit=True)
+    request = RunOptions(
+        phase=_phase(project, options.direct), anywhere=True, commit=True, agent=options.agent
+    )
     if options.daily and os.environ.get("GITHUB_EVENT_NAME") == "schedule":
         if not (due := what_is_due(project, request.phase)):
             return nothing_due(project)
         request = replace(request, light=due.light)
-    if options.repairs:
+    if options.repairs or (options.agent and not options.direct):
         request = replace(
             request, repair_room=REPAIR_ROOM - sum(map(size_of, unmerged_repairs(project, arrived)))
         )
-    result = run_pass(project, request)
+    result = with_agent(project, request, lambda fresh: run_pass(fresh, request))
     if request.light and result.wrote:
         # The body is written anew, and must still list what waits.
         result.proposals += (p for p in check(checkout.project()).proposals if p.gate != "auto")
@@ -132,7 +136,8 @@ def _worth_merging(checkout: Checkout, base: str) -> bool:
     """True if the branch holds more than the traces that every pass leaves."""
     before, after = checkout.project(base), checkout.project(checkout.head())
     locations = after.locations
-    if checkout.changed_since(base) - checkout.traces(locations):
+    verdicts = checkout.prefix + locations.records("audit", False)
+    if checkout.changed_since(base) - checkout.traces(locations) - {verdicts}:
         return True
     documents = (project.workspace.document(locations.proposals) for project in (before, after))
     stamped = (with_stamp(d if d.exists else new_proposals_file(d), after.today).text for d in documents)

@@ -1,0 +1,83 @@
+"""What `fix --agent` changes of the lines that maintainers later corrected, and what it and the next week cost.
+
+Usage: HYGIENE_AGENT=NAME ./dev bench reader CLONES FOLDER [--only NAME] [--next-week]
+
+It takes the first state of each of the first eight repositories in rot/more.jsonl. The checkouts and each applied
+diff stay in FOLDER, for a judge to read. --next-week brings in the next seven days' commits, less their edits to the
+memory, and runs again.
+"""
+
+import argparse
+import difflib
+import json
+import subprocess
+from collections import defaultdict
+from datetime import timedelta
+from pathlib import Path
+
+from benchmarks.common import require_corpus
+from tests.helpers.states import State
+from tests.helpers.support import CORPUS
+
+
+def chosen_states():
+    cases = defaultdict(list)
+    for case in map(json.loads, (CORPUS / "rot/more.jsonl").read_text("utf-8").splitlines()):
+        if case["at"] == (cases[case["repo"]] or [case])[0]["at"]:
+            cases[case["repo"]].append(case)
+    return [State(name, rows[0]["at"], rows) for name, rows in cases.items()][:8]
+
+
+def fix(repo, now):
+    done = subprocess.run(repo.command_line("fix", "--json", now=now), stdout=subprocess.PIPE, cwd=repo.root)
+    return json.loads(done.stdout)
+
+
+def changed_lines(old, new):
+    opcodes = difflib.SequenceMatcher(None, old.split("\n"), new.split("\n"), autojunk=False).get_opcodes()
+    return {line + 1 for kind, start, end, *_ in opcodes if kind != "equal" for line in range(start, end)}
+
+
+def first_run(state, repo, now, folder):
+    before = {case["file"]: repo.read(case["file"]) for case in state.cases}
+    result = fix(repo, now)
+    (folder / f"{state.name}.json").write_text(json.dumps(result, indent=1))
+    (folder / f"{state.name}.diff").write_text(result["diff"])
+    changed = {file: changed_lines(text, repo.read(file)) for file, text in before.items()}
+    missed = [f"{c['file']}:{c['line']}" for c in state.cases if c["line"] not in changed[c["file"]]]
+    print(f"{state.name}: {len(state.cases) - len(missed)} of {len(state.cases)} changed; missed {missed}")
+    return result
+
+
+def next_week(state, repo, now, clones):
+    later, source = now + timedelta(days=7), clones / state.repository.partition("/")[2]
+    commit = repo.git("-C", source, "rev-list", "-1", "--first-parent", f"--before={later}", "HEAD").strip()
+    ours = {path: repo.read(path) for path in repo.git("diff", "--name-only").splitlines()}
+    repo.git("reset", "-q", "--hard", commit)
+    for path, text in ours.items():
+        repo.write(path, text)
+    print(f"{state.name}: {repo.git('rev-list', '--count', f'{state.commit}..HEAD').strip()} commits later")
+    return fix(repo, later)
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("clones", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", default="")
+    parser.add_argument("--next-week", action="store_true")
+    options = parser.parse_args()
+    require_corpus()
+    for state in (state for state in chosen_states() if options.only in state.name):
+        if made := state.checked_out(options.clones, options.folder):
+            if options.next_week:
+                result = next_week(state, *made, options.clones)
+            else:
+                result = first_run(state, *made, options.folder)
+            print(
+                " ", {key: value for key, value in result["reading"].items() if key != "refused"}, flush=True
+            )
+
+
+if __name__ == "__main__":
+    main()

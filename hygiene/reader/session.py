@@ -1,0 +1,191 @@
+"""An agent's audit: read, check, verify. The agent only answers, and each answer is stored as it arrives."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+
+from hygiene.engine.plan import Plan
+from hygiene.engine.survey import Survey, survey
+from hygiene.errors import ApplyError
+from hygiene.loop.llm import tokens_left
+from hygiene.loop.options import AgentOptions
+from hygiene.loop.writer import write
+from hygiene.markdown.words import estimate_tokens, excerpt, plural, safe_to_show
+from hygiene.model.records import READER
+from hygiene.model.result import Reading, Refusal, Result
+from hygiene.project import Project
+from hygiene.reader.agents import AGENTS
+from hygiene.reader.agents.task import Reply
+from hygiene.reader.calls import Calls, Question
+from hygiene.reader.instructions import Role
+from hygiene.reader.packet import Item, Packet, in_parts, items_to_mend, packet_of, to_read
+from hygiene.reader.rows import Answer, Row, answer_in, rows_of
+from hygiene.reader.submit import UNKNOWN_ID, plan_submission
+from hygiene.reader.verify import Change, Ruling, plan_rulings, sections, strictest, to_verify
+from hygiene.store.commit import SUBJECT, commit_whole
+
+_TASK_TOKENS = 8000
+# The rest of a cap is for the instructions, the answers and the verifier.
+_PACKETS_SHARE = 0.6
+
+
+class _Session:
+    def __init__(self, project: Project, options: AgentOptions) -> None:
+        self.project, self.options, self.calls = project, options, Calls(AGENTS[options.name])
+        self.reading, self.wrote = Reading(agent=options.name), list[str]()
+        self.cap = sys.maxsize if options.everything else options.tokens or tokens_left(project)
+        self._reader, self._verifier = f"{options.name} {READER}", f"{options.name} verifier"
+
+    def _look(self) -> Survey:
+        return survey(self.project.reopened())
+
+    def _answers(
+        self, role: Role, questions: Sequence[Question], cap: int
+    ) -> Iterator[tuple[int, Reply, Answer]]:
+        step = f"Waiting for the {role}: {{}} of {len(questions)} answers"
+        self.options.progress(step.format(0))
+        with closing(self.calls.each(self.project.reopened(), role, questions, cap)) as replies:
+            for count, (number, reply) in enumerate(replies, 1):
+                answer = answer_in(reply.text)
+                if cause := reply.failure or answer.fault:
+                    self.fail(f"the {role}", cause)
+                yield number, reply, answer
+                self.options.progress(step.format(count))
+
+    def fail(self, who: str, cause: str) -> None:
+        line = safe_to_show(f"With --agent {self.options.name}, {who} failed: {cause.rstrip('.')}.")
+        self.reading.failures += [line] if line not in self.reading.failures else []
+
+    def _store(self, make_plan: Callable[[Project], Plan], reply: Reply) -> Result:
+        def with_its_cost(fresh: Project) -> Plan:
+            plan = make_plan(fresh)
+            plan.report |= {"tokens": reply.tokens, "cost_usd": reply.cost_usd}
+            return plan
+
+        result = write(self.project.reopened(), with_its_cost)
+        self.wrote += result.wrote
+        return result
+
+    def read(self, packets: Sequence[Packet], cap: int) -> list[Refusal]:
+        questions = [Question("\n".join(packet.lines()), packet.task()) for packet in packets]
+        refused = list[Refusal]()
+        for number, reply, answer in self._answers("reader", questions, cap) if questions else ():
+            if not reply.tokens:
+                continue
+            rows, shown = (
+                list(rows_of(answer, Row)),
+                {item.id: item.text for item in packets[number].statements},
+            )
+            result = self._store(partial(plan_submission, rows=rows, by=self._reader, shown=shown), reply)
+            self.reading.accepted += result.accepted or 0
+            refused += result.refused
+            is_lost = [isinstance(row, Refusal) and row.id not in shown for row in rows]
+            if is_lost and all(is_lost):
+                self.fail("the reader", f"its answer holds no verdict ({result.refused[0].reason})")
+        return refused
+
+    def _read_again(self, notes: Mapping[str, list[str]], cap: int) -> None:
+        items = items_to_mend(self._look(), notes, private=self.options.private) if notes else []
+        refused = self.read(in_parts(items, _TASK_TOKENS), cap)
+        self.reading.refused += refused
+
+    def check(self, refused: Sequence[Refusal], sent: Sequence[Item]) -> None:
+        """Refused rows go back once."""
+        known, notes = {item.id for item in sent}, defaultdict[str, list[str]](list)
+        for refusal in refused:
+            if refusal.id in known and refusal.reason != UNKNOWN_ID and self.calls.tokens < self.cap:
+                notes[refusal.id].append(f"your verdict was refused: {refusal.reason}")
+            else:
+                self.reading.refused.append(refusal)
+        self._read_again(notes, self.cap)
+
+    def verify(self, *, is_last: bool) -> list[tuple[Change, Ruling]]:
+        """Returns what is incomplete. It runs past the cap, since a correction is of no use until it is verified."""
+        state, batches, size = self._look(), list[tuple[list[Change], list[str]]](), _TASK_TOKENS
+        for changes, text in sections(state, to_verify(state, private=self.options.private)):
+            if (size := size + estimate_tokens(len(text))) > _TASK_TOKENS:
+                batches.append(([], []))
+                size = estimate_tokens(len(text))
+            batches[-1][0].extend(changes)
+            batches[-1][1].append(text)
+        questions = [Question("\n".join(t), {"proposals": [c.fields() for c in cs]}) for cs, t in batches]
+        incomplete = list[tuple[Change, Ruling]]()
+        for number, reply, answer in self._answers("verifier", questions, sys.maxsize) if questions else ():
+            changes, rows = batches[number][0], list(rows_of(answer, Ruling))
+            rulings = strictest([row for row in rows if isinstance(row, Ruling)], changes)
+            if rows and not rulings:
+                self.fail("the verifier", "its answer holds no verdict on what it was asked")
+            for change in changes:
+                if not is_last and change.id in rulings and rulings[change.id].verdict == "incomplete":
+                    incomplete.append((change, rulings.pop(change.id)))
+            self.reading.rejected += sum(ruling.verdict == "reject" for ruling in rulings.values())
+            if reply.tokens:
+                self._store(partial(plan_rulings, rulings=rulings, by=self._verifier), reply)
+        return incomplete
+
+    def complete(self, incomplete: Sequence[tuple[Change, Ruling]]) -> None:
+        """Sends each back once, with its neighbours and the other lines that the verifier has named."""
+        notes: dict[str, list[str]] = defaultdict(list)
+        for statement in (audited.statement for audited in self._look().context.audit.all):
+            file, lines = statement.entry.file, range(statement.line, statement.end_line + 1)
+            for change, ruling in incomplete:
+                is_here = file == change.file and change.line <= statement.line <= change.end_line
+                if is_here or any(f"{file}:{line}" in ruling.also for line in lines):
+                    notes[statement.id].append(f"a verifier finds the correction incomplete: {ruling.reason}")
+                elif file == change.file and change.line - 8 <= statement.line <= change.end_line + 8:
+                    notes.setdefault(statement.id, [])
+        self._read_again(notes, sys.maxsize)
+
+    def _announce(self, packets: Sequence[Packet]) -> None:
+        agent, options = self.calls.agent, self.options
+        if all(record.by != self._reader for record in self.project.history.audited):
+            what = "the memory's tracked text" + ", your private notes" * options.private
+            what += (
+                " and any tracked file that it opens" if agent.has_tools else " and excerpts of the source"
+            )
+            options.say(f"--agent {options.name} sends {what} to {agent.sends_to}. Ignored files stay here.")
+        if options.everything:
+            count, tokens = sum(len(p.statements) for p in packets), sum(p.tokens for p in packets)
+            options.say(
+                f"Reading all {plural(count, 'statement')} takes an estimated {int(tokens / _PACKETS_SHARE):,} "
+                "tokens, and more for the files that the agent opens."
+            )
+
+    def run(self) -> None:
+        self.options.progress("Looking up the facts")
+        state, private = self._look(), self.options.private
+        whole = packet_of(state, int(self.cap * _PACKETS_SHARE), private=private, with_questions=False)
+        self.reading.notices += whole.notices
+        if packets := in_parts(whole.statements, _TASK_TOKENS, whole.context):
+            self._announce(packets)
+            self.check(self.read(packets, self.cap), whole.statements)
+        if (packets or self.cap) and (incomplete := self.verify(is_last=False)):
+            self.complete(incomplete)
+            self.verify(is_last=True)
+        self.reading.remaining = len(to_read(self._look() if self.wrote else state, private=private))
+
+
+def consult(project: Project, options: AgentOptions, *, commit: bool = False) -> tuple[Reading, Result]:
+    """Returns what was read, and the files that were written. An agent's failure is in the first, and is not raised."""
+    project.require_memory()
+    project.writable_tree()
+    session = _Session(project, options)
+    try:
+        if not project.git:
+            raise ApplyError(f"it is shown only what git tracks, and {project.no_git}")
+        session.run()
+    except ApplyError as error:
+        session.fail("the audit", excerpt(str(error), 400))
+    reading = session.reading
+    reading.tokens, reading.cost_usd = session.calls.tokens, round(session.calls.cost_usd, 4)
+    stored = Result(
+        run=project.run_id, mode="audit", phase=project.phase, wrote=list(dict.fromkeys(session.wrote))
+    )
+    if commit and stored.wrote:
+        stored.committed, notice = commit_whole(
+            project.reopened(), stored.wrote, f"{SUBJECT} audit ({stored.run})"
+        )
+        reading.notices += [notice] if not stored.committed else []
+    return reading, stored

@@ -1,0 +1,133 @@
+"""What a verifier is shown of a reader's corrections, and what its verdicts do."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Annotated, Literal
+
+from pydantic import BaseModel
+
+from hygiene.engine.approvals import decision_on, objections
+from hygiene.engine.detail import changed_texts
+from hygiene.engine.leaks import leaks
+from hygiene.engine.listing import owners_to_ask
+from hygiene.engine.plan import Plan
+from hygiene.engine.survey import Survey
+from hygiene.loop.decide import plan_for_decisions
+from hygiene.markdown.words import excerpt, safe_to_show
+from hygiene.model.proposals import Proposal, is_question
+from hygiene.model.serialization import JsonModel
+from hygiene.project import Project
+from hygiene.reader.rows import Listed
+
+_LINES_AROUND = 6
+_STRICTNESS = ("approve", "incomplete", "ask", "reject")
+
+
+class Change(JsonModel):
+    id: str
+    file: str
+    line: int
+    end_line: int
+    headings: list[str]
+    old: str
+    new: str
+    evidence: list[str]
+
+
+class Ruling(BaseModel):
+    id: Annotated[list[str], Listed]
+    verdict: Literal["approve", "reject", "ask", "incomplete"]
+    reason: str | None = None
+    harm: object = None
+    also: Annotated[list[str], Listed] = []
+
+
+def to_verify(state: Survey, *, private: bool) -> list[Proposal]:
+    """A verifier is asked once. What it could not decide, and what was undone, stays with a person."""
+    judged = {decision.key for decision in state.context.decided.decisions if decision.by_verifier}
+    made = (p for p in state.proposals if p.is_from_the_audit and is_question(p) and p.key not in judged)
+    allowed = (p for p in made if p.shown_is_enough or (p.gate == "review" and not owners_to_ask(p)))
+    return [proposal for proposal in allowed if private or not proposal.private]
+
+
+def change_of(proposal: Proposal) -> Change:
+    entry, (old, new) = proposal.entries[0], changed_texts(proposal)
+    return Change(
+        id=proposal.id, file=excerpt(entry.file, 500), line=entry.line, end_line=entry.end,
+        headings=[excerpt(title, 80) for title in entry.headings], old=safe_to_show(old), new=safe_to_show(new),
+        evidence=[excerpt(line, 300) for line in proposal.evidence],
+    )  # fmt: skip
+
+
+def _marked(mark: str, text: str) -> Iterator[str]:
+    return (f" {mark} {line}" for line in text.split("\n") if text)
+
+
+def sections(state: Survey, asked: Sequence[Proposal]) -> Iterator[tuple[list[Change], str]]:
+    """Yields each section's changes, and its text with them made. Those that were approved earlier are made too."""
+    everything = [p for p in state.proposals if p in asked or (p.is_from_the_audit and p.verified)]
+
+    def section_of(proposal: Proposal) -> tuple[str, int]:
+        entry = proposal.entries[0]
+        headings = state.memory.documents[entry.file].structure.sections
+        return entry.file, max((line for line in headings if line <= entry.start), default=0)
+
+    everything.sort(key=lambda proposal: (section_of(proposal), proposal.entries[0].start))
+    for (file, top), group in groupby(everything, section_of):
+        document, proposals = state.memory.documents[file], list(group)
+        bare = safe_to_show("\n".join(document.bare)).split("\n")
+        end = min((line for line in document.structure.sections if line > top), default=len(bare))
+        lines, at = [f"\n# {excerpt(file, 500)}"], top
+
+        for proposal in (*proposals, None):
+            stays = [
+                line for line in bare[at : proposal.entries[0].start if proposal else end] if line.strip()
+            ]
+            if len(stays) > 2 * _LINES_AROUND + 1:
+                stays[_LINES_AROUND : -_LINES_AROUND if proposal else None] = ["..."]
+            lines += (f" | {line[:300]}" for line in stays)
+            if proposal:
+                change, at = change_of(proposal), max(at, proposal.entries[0].end)
+                lines.append(f"{change.id if proposal in asked else 'approved already'}, line {change.line}")
+                lines += (*_marked("-", change.old), *_marked("+", change.new))
+                lines += (f" > {line}" for line in change.evidence if proposal in asked)
+        if changes := [change_of(proposal) for proposal in proposals if proposal in asked]:
+            yield changes, "\n".join(lines)
+
+
+def strictest(rulings: Sequence[Ruling], changes: Sequence[Change]) -> dict[str, Ruling]:
+    """By id, for the changes that this verifier was shown."""
+    shown, ordered = (
+        {change.id for change in changes},
+        sorted(rulings, key=lambda r: _STRICTNESS.index(r.verdict)),
+    )
+    return {name: ruling for ruling in ordered for name in map(str.strip, ruling.id) if name in shown}
+
+
+def _record(plan: Plan, proposal: Proposal, ruling: Ruling, by: str) -> None:
+    project, reason = plan.project, excerpt(ruling.reason or "", 300)
+    if not proposal.private and leaks(project, reason):
+        reason = ""
+    decision = decision_on(project, proposal, action="uncounted", by=by, via="verifier", reason=reason)
+    if ruling.verdict == "reject":
+        decision.action = "reject"
+    elif ruling.verdict != "approve":
+        decision.reason = f"{by} leaves it to a person. {reason}".strip()
+    elif proposal.shown_is_enough:
+        decision.action = "nominate"
+    else:
+        decision.action = "approve"
+        if reasons := objections(plan.state, proposal, decision):
+            decision.action, decision.reason = "uncounted", "; ".join(reasons) + "."
+    decision.harm = next((harm for harm in (1, 2, 3) if ruling.harm == harm), 0)
+    plan.decide(decision, proposal.private)
+
+
+def plan_rulings(project: Project, rulings: dict[str, Ruling], by: str) -> Plan:
+    """An id changes with its statement, so a ruling on text that has changed since finds no proposal."""
+    plan = plan_for_decisions(project, "audit")
+    for proposal in to_verify(plan.state, private=True):
+        if proposal.id in rulings:
+            _record(plan, proposal, rulings[proposal.id], by)
+    plan.look_again()
+    return plan

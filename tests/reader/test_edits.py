@@ -1,0 +1,98 @@
+"""What a correction can do to the text around it, and what each kind of proof notices."""
+
+import pytest
+
+from tests.claims.helpers import change
+from tests.reader.helpers import PAY, RULES, THREE, id_of, packet, start, submit
+
+FIX = ("fix", "--agent", "command")
+GONE = {"verdict": "obsolete", "proof": [{"absent": "ledger.py"}]}
+
+
+def wrong(text):
+    return {"verdict": "wrong", "text": text, "proof": [THREE]}
+
+
+STEPS = "1. Build.\n2. Sign.\n   - With a key.\n3. Test.\n\n   Twice.\n4. Ship.\n"
+TABLE = "| job | when |\n|---|---|\n| pay | daily |\n"
+EDITS = [
+    (STEPS, {"Sign": GONE}, "1. Build.\n2. Test.\n\n   Twice.\n3. Ship.\n"),
+    (STEPS, {"Build": GONE, "Sign": GONE, "Ship": wrong("Send.")}, "1. Test.\n\n   Twice.\n2. Send.\n"),
+    (STEPS, {"Ship": GONE}, STEPS.removesuffix("4. Ship.\n")),
+    ("1. Build.\n2. Ship.\n", {"Build": wrong("1. Build.\n1. Lint.")}, "1. Build.\n2. Lint.\n3. Ship.\n"),
+    ("- Do:\n  1. Build.\n  2. Ship.\n", {"Build": GONE}, "- Do:\n  1. Ship.\n"),
+    ("- Pay.\n  - Ledger.\n    - Daily.\n  - Cash.\n", {"Ledger": GONE}, "- Pay.\n  - Cash.\n"),
+    ("- Pay.\n  - Cash.\n", {"Cash": wrong("- Cash.\n- Card.")}, "- Pay.\n  - Cash.\n  - Card.\n"),
+    (TABLE, {"daily": wrong("| pay | daily |\n| refund | weekly |")}, TABLE + "| refund | weekly |\n"),
+    (
+        "## Ledger\n\n- Old.\n- Older.\n\n## Pay\n\n- Now.\n",
+        {"## Ledger": GONE, "Older": wrong("New.")},
+        "## Pay\n\n- Now.\n",
+    ),
+    (TABLE + "| ledger | yearly |\n", {"ledger": GONE}, TABLE),
+    (TABLE + "| ledger | yearly |\n", {"daily": GONE}, TABLE.replace("pay | daily", "ledger | yearly")),
+    ("- Run `TestPay`.\n", {"TestPay": wrong("- Run `Test_Pay`.")}, "- Run `Test_Pay`.\n"),
+]
+
+
+@pytest.mark.parametrize(("before", "verdicts", "after"), EDITS)
+def test_an_edit_is_made_once_and_can_be_undone(repo, agent, before, verdicts, after):
+    change(repo, {"pay.py": PAY, "CLAUDE.md": f"# Shop\n\n{before}"})
+    agent.answers(verdicts | RULES)
+    for _ in range(2):
+        assert not repo.json(*FIX)["refused"]
+        assert repo.read("CLAUDE.md") == f"# Shop\n\n{after}"
+    assert agent.roles == ["reader", "verifier"]
+    repo.hygiene("undo")
+    assert repo.read("CLAUDE.md") == f"# Shop\n\n{before}"
+
+
+PROOFS = [
+    ({"exists": "jobs/a.py"}, {"jobs/a.py": None}),
+    ({"count": "jobs/*.py", "is": 2}, {"jobs/c.py": "c"}),
+    ({"count": "def job", "in": "jobs", "is": 1}, {"jobs/b.py": "def job(): ..."}),
+    ({"absent": "sleep", "in": "jobs/a.py"}, {"jobs/a.py": "sleep(1)"}),
+    ({"absent": "sleep"}, {"jobs/sleep.py": "pass"}),
+    (None, {"jobs/a.py": "def job(at): ..."}),
+]
+
+
+@pytest.mark.parametrize(("proof", "breaking"), PROOFS)
+def test_a_statement_is_asked_again_when_what_it_rests_on_changes(repo, proof, breaking):
+    start(repo, notes=["The two jobs, such as `job()` in `jobs/a.py`, never sleep."])
+    change(repo, {"jobs/a.py": "def job(): ...", "jobs/b.py": "b"})
+    row = {"id": id_of(repo, "jobs"), "verdict": "holds" if proof else "rule", "proof": proof}
+    submit(repo, row)
+    change(repo, {"pay.py": PAY + "# Unrelated.\n"})
+    assert not packet(repo)["statements"]
+    change(repo, breaking)
+    assert len(packet(repo)["statements"]) == 1
+    assert submit(repo, row, code=int(bool(proof)))["accepted"] == (not proof)
+
+
+@pytest.mark.parametrize("proof", [THREE, {"absent": " "}, {"exists": "pay.py"}, {"count": "*.py"}])
+def test_a_proof_that_is_blank_or_about_something_else_confirms_nothing(repo, proof):
+    start(repo)
+    assert not submit(repo, {"id": id_of(repo, "euros"), "verdict": "holds", "proof": proof}, code=1)[
+        "accepted"
+    ]
+
+
+def test_a_range_spares_the_statements_that_have_a_row_of_their_own(repo):
+    start(repo)
+    first, second, last = (item["id"] for item in packet(repo)["statements"])
+    result = submit(repo, {"id": second, "verdict": "unknown"}, {"id": f"{first}..{last}", "verdict": "rule"})
+    assert (result["audit"]["rules"], result["audit"]["unknown"]) == (2, 1)
+
+
+def test_a_skill_that_names_nothing_of_the_project_is_not_sent(repo):
+    start(repo)
+    head = "---\nname: {0}\ndescription: Helps to {0}.\n---\n\n"
+    texts = {"write": "Prefer short words to `long_ones`.\n", "pay": "Open `pay.py` first.\n"}
+    change(
+        repo, {f".claude/skills/{name}/SKILL.md": head.format(name) + text for name, text in texts.items()}
+    )
+    assert {item["file"] for item in packet(repo)["statements"]} == {
+        "CLAUDE.md",
+        ".claude/skills/pay/SKILL.md",
+    }
