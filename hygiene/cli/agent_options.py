@@ -1,6 +1,7 @@
 """The options that choose an agent and bound what it may read."""
 
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +13,8 @@ NAMES = ("claude", "codex", "model", "command")
 
 
 def say(line: str) -> None:
-    click.echo("\r\x1b[K" + line, err=True)
+    """On a terminal it takes the place of the line of progress."""
+    click.echo("\r\x1b[K" * sys.stderr.isatty() + line, err=True)
 
 
 def agent_options(function: Callable[..., None]) -> Callable[..., None]:

@@ -97,7 +97,7 @@ class Reading(JsonModel):
 
     def __str__(self) -> str:
         parts = {
-            "verdicts stored": self.accepted,
+            "verdict" + "s" * (self.accepted != 1) + " stored": self.accepted,
             "refused": len(self.refused),
             "rejected by the verifier": self.rejected,
         }

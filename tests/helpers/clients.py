@@ -45,16 +45,18 @@ class _Refusing(BaseHTTPRequestHandler):
         pass
 
 
-def _invocation(name, project, home, url):
-    if name == "claude":
+def client_environment(binary, project, home, url):
+    """All that the client gets: a temporary home, a dummy key and the stand-in's address."""
+    environment = {"HOME": str(home), "PATH": f"{binary.parent}:/usr/bin:/bin"}
+    if binary.name == "claude":
         quiet = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
-        return ["-p", "Hello"], {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", **quiet}
+        return environment | {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", **quiet}
     (home / ".codex").mkdir(exist_ok=True)
     (home / ".codex/config.toml").write_text(
         f'model_provider = "stand-in"\n[model_providers.stand-in]\nname = "stand-in"\nbase_url = "{url}/v1"\n'
         f'env_key = "DUMMY_KEY"\n[projects.{json.dumps(str(project))}]\ntrust_level = "trusted"\n'
     )
-    return ["exec", "Hello"], {"DUMMY_KEY": "dummy"}
+    return environment | {"DUMMY_KEY": "dummy"}
 
 
 def sent_by(binary, project, home):
@@ -63,12 +65,9 @@ def sent_by(binary, project, home):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Refusing) as server:
         server.bodies = []
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        arguments, variables = _invocation(
-            binary.name, project, home, f"http://127.0.0.1:{server.server_port}"
-        )
-        environment = {"HOME": str(home), "PATH": "/usr/bin:/bin", **variables}
+        environment = client_environment(binary, project, home, f"http://127.0.0.1:{server.server_port}")
         done = subprocess.run(
-            [binary, *arguments],
+            [binary, "-p" if binary.name == "claude" else "exec", "Hello"],
             cwd=project,
             env=environment,
             stdin=subprocess.DEVNULL,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
+from hygiene.markdown.words import excerpt
 from hygiene.reader.agents.process import failed, run
 from hygiene.reader.agents.task import Reply, Task
 
@@ -17,7 +19,6 @@ from hygiene.reader.agents.task import Reply, Task
 _ARGUMENTS = "codex exec --ignore-user-config --ignore-rules --skip-git-repo-check --ephemeral --json"
 _SETTINGS = {
     "default_permissions": "hygiene",
-    "permissions": {"hygiene": {"filesystem": {":minimal": "read", ":workspace_roots": {".": "read"}}}},
     "approval_policy": "never",
     "web_search": "disabled",
     "project_doc_max_bytes": 0,
@@ -53,6 +54,7 @@ class _Usage(BaseModel):
 class _Event(BaseModel):
     usage: _Usage = _Usage()
     error: dict[str, object] = {}
+    item: dict[str, object] = {}
 
 
 def _toml(value: object) -> str:
@@ -69,6 +71,14 @@ def _users_settings() -> dict[str, object]:
     return {name: settings[name] for name in _THE_USERS if name in settings}
 
 
+def _profile() -> dict[str, object]:
+    """Its sandbox starts its own program again, which npm keeps in another package of the same scope."""
+    program = Path(shutil.which("codex") or os.devnull).resolve()
+    own = next((folder for folder in reversed(program.parents) if folder.name == "@openai"), program)
+    readable = {":minimal": "read", ":workspace_roots": {".": "read"}, str(own): "read"}
+    return {"permissions": {"hygiene": {"filesystem": readable}}}
+
+
 def _events(text: str) -> Iterator[_Event]:
     for line in text.split("\n"):
         with suppress(ValidationError):
@@ -77,15 +87,18 @@ def _events(text: str) -> Iterator[_Event]:
 
 def ask(task: Task) -> Reply:
     try:
-        settings = _users_settings() | _SETTINGS
+        settings = _users_settings() | _SETTINGS | _profile()
     except (OSError, ValueError) as error:
         return Reply(failure=f"its config.toml cannot be read ({error})", is_lasting=True)
     answer = task.file.with_suffix(".answer")
     overrides = (word for name, value in settings.items() for word in ("-c", f"{name}={_toml(value)}"))
     output = run([*_ARGUMENTS.split(), *overrides, "-o", str(answer), "-"], task)
     events = list(_events(output.stdout))
+    printed = (str(event.item.get("aggregated_output", "")) for event in events)
     if output.failure or output.status or not answer.is_file():
         reply = failed(output, next((str(e.error.get("message", "")) for e in events if e.error), ""))
+    elif cause := next((said for said in printed if said.startswith("bwrap: ")), ""):
+        reply = Reply(failure=f"its sandbox did not start ({excerpt(cause, 200)})", is_lasting=True)
     else:
         reply = Reply(answer.read_text("utf-8", "replace"))
     spent = (e.usage.input_tokens - e.usage.cached_input_tokens + e.usage.output_tokens for e in events)
