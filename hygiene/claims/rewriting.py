@@ -38,7 +38,7 @@ def fitted(statement: Statement, text: str) -> str:
         return re.sub(r"\A\s*+(?:[-*+] )?(?:fact: )?", "", text)
     if statement.shape == "heading" and heading_level(old):
         return f"{'#' * heading_level(old)} {text.lstrip('# ')}"
-    if statement.shape == "fence" and not FENCE.match(text):
+    if statement.shape == "fence" and not FENCE.match(text.partition("\n")[0]):
         return "\n".join([old.partition("\n")[0], text, old.rpartition("\n")[2]])
     if statement.shape == "bullet" and (bullet := BULLET.match(old)):
         first, *rest = BULLET.sub("", text.lstrip(), count=1).split("\n")

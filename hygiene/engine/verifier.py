@@ -72,7 +72,15 @@ def verify(state: Survey, proposal: Proposal, answer: Answer, approver: Person) 
     # Evidence that an approval gives must hold, whatever was there before.
     new_evidence = answer.evidence and proposal.entries[0].takes_evidence
     mended = proposal.mends or (DEAD_EVIDENCE if new_evidence else "")
-    excused = set() if is_new else _faults(state, proposal.entries).keys() - {mended}
+    # A row is edited alone, and the findings are on its whole table or list.
+    rows = [entry for entry in proposal.entries if entry.kind == "lines"]
+    around = (
+        e
+        for e in state.memory.entries
+        for r in rows
+        if e.file == r.file and e.start < r.end and r.start < e.end
+    )
+    excused = set() if is_new else _faults(state, [*proposal.entries, *around]).keys() - {mended}
     # A conflict that a person has ruled to be none is resolved.
     dismissed = [{entry.text for entry in f.entries} for f in state.silenced if f.code == CONFLICT]
     reasons += [why for fault, why in _faults(after, written, dismissed).items() if fault not in excused]

@@ -110,6 +110,7 @@ class _Session:
                 size = estimate_tokens(len(text))
             batches[-1][0].extend(changes)
             batches[-1][1].append(text)
+        batches = [batch for batch in batches if batch[0]]
         questions = [Question("\n".join(t), {"proposals": [c.fields() for c in cs]}) for cs, t in batches]
         incomplete = list[tuple[Change, Ruling]]()
         for number, reply, answer in self._answers("verifier", questions, sys.maxsize) if questions else ():

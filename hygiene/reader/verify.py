@@ -14,7 +14,7 @@ from hygiene.engine.plan import Plan
 from hygiene.engine.survey import Survey
 from hygiene.loop.decide import plan_for_decisions
 from hygiene.markdown.words import excerpt, safe_to_show
-from hygiene.model.proposals import Proposal, is_question
+from hygiene.model.proposals import Proposal, is_question, is_verified
 from hygiene.model.serialization import JsonModel
 from hygiene.project import Project
 from hygiene.reader.rows import Listed
@@ -65,7 +65,8 @@ def _marked(mark: str, text: str) -> Iterator[str]:
 
 def sections(state: Survey, asked: Sequence[Proposal]) -> Iterator[tuple[list[Change], str]]:
     """Yields each section's changes, and its text with them made. Those that were approved earlier are made too."""
-    everything = [p for p in state.proposals if p in asked or (p.is_from_the_audit and p.verified)]
+    files = {proposal.entries[0].file for proposal in asked}
+    everything = [p for p in state.proposals if p in asked or (is_verified(p) and p.entries[0].file in files)]
 
     def section_of(proposal: Proposal) -> tuple[str, int]:
         entry = proposal.entries[0]
@@ -91,8 +92,7 @@ def sections(state: Survey, asked: Sequence[Proposal]) -> Iterator[tuple[list[Ch
                 lines.append(f"{change.id if proposal in asked else 'approved already'}, line {change.line}")
                 lines += (*_marked("-", change.old), *_marked("+", change.new))
                 lines += (f" > {line}" for line in change.evidence if proposal in asked)
-        if changes := [change_of(proposal) for proposal in proposals if proposal in asked]:
-            yield changes, "\n".join(lines)
+        yield [change_of(proposal) for proposal in proposals if proposal in asked], "\n".join(lines)
 
 
 def strictest(rulings: Sequence[Ruling], changes: Sequence[Change]) -> dict[str, Ruling]:

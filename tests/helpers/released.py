@@ -22,7 +22,7 @@ def unlisted():
             "daily": False,
         }
         texts["workflow" + "-direct" * direct] = skeleton(
-            render("github/workflow.yml", direct=direct, **choices)
+            render("github/workflow.yml", direct=direct, agent="", client=None, **choices)
         )
     listed = LIST.read_text("utf-8").split()
     return [

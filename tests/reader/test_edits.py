@@ -31,6 +31,8 @@ EDITS = [
     ),
     (TABLE + "| ledger | yearly |\n", {"ledger": GONE}, TABLE),
     (TABLE + "| ledger | yearly |\n", {"daily": GONE}, TABLE.replace("pay | daily", "ledger | yearly")),
+    ("```sh\nmake old\n```\n", {"old": wrong("```sh\nmake new\n```")}, "```sh\nmake new\n```\n"),
+    ("```sh\nmake old\n```\n", {"old": wrong("make new")}, "```sh\nmake new\n```\n"),
     ("- Run `TestPay`.\n", {"TestPay": wrong("- Run `Test_Pay`.")}, "- Run `Test_Pay`.\n"),
 ]
 
@@ -96,3 +98,13 @@ def test_a_skill_that_names_nothing_of_the_project_is_not_sent(repo):
         "CLAUDE.md",
         ".claude/skills/pay/SKILL.md",
     }
+
+
+def test_a_correction_is_not_held_up_by_a_fault_in_another_row(repo, agent):
+    table = TABLE + "| books | in `old/ledger.py` |\n"
+    change(repo, {"pay.py": PAY, "old/ledger.py": "x = 1\n", "CLAUDE.md": table}, when="2026-11-02T09:00:00Z")
+    change(repo, {"old/ledger.py": None})
+    assert repo.check()["findings"]
+    agent.answers({"daily": wrong("| pay | hourly |")} | RULES)
+    repo.hygiene(*FIX)
+    assert repo.read("CLAUDE.md") == table.replace("daily", "hourly")

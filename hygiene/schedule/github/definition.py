@@ -65,7 +65,7 @@ def workflow(
     project: Project, source: str, *, direct: bool, daily: bool = False, agent: Sequence[str] = ()
 ) -> Schedule:
     """`agent` has the flags that choose one, with its name second."""
-    client = _CLIENTS[agent[1]] if agent else _Client()
+    client = _CLIENTS[agent[1]] if agent else None
     git = repository_of(project)
     folder, target, cron = git.prefix.rstrip("/"), workflow_file(git), _cron(project, "full")
     if "${{" in folder:
@@ -81,7 +81,7 @@ def workflow(
     notes = [
         f"It installs from {source}. Commit it, with the files from `hygiene init`, to the default branch."
     ]
-    if agent:
+    if client:
         notes.append(f"Under Settings > Secrets and variables > Actions, set {client.needs}.")
     if not direct:
         notes.append(
