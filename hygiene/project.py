@@ -16,7 +16,17 @@ from hygiene.config.budget import Budget, read_budget
 from hygiene.config.policy import Policy, read_policy, shared_policy
 from hygiene.errors import ApplyError, InputError
 from hygiene.files.claude_memory import opted_in_folders
-from hygiene.files.locations import OPTED_IN_FOLDERS, POLICY_FILE, RECORDS, STATE_FILE, Locations, is_local
+from hygiene.files.locations import (
+    ARCHIVE,
+    OPTED_IN_FOLDERS,
+    POLICY_FILE,
+    RECORDS,
+    RUN_LOG,
+    STATE_FILE,
+    Locations,
+    is_a_record,
+    is_local,
+)
 from hygiene.files.private import PrivateStore
 from hygiene.files.source import CommitTree, Source, WorkTree
 from hygiene.files.workspace import Workspace
@@ -46,6 +56,13 @@ def _work_tree(root: Path, git: GitView | None, also: Sequence[str]) -> tuple[Wo
     tree.external = list(dict.fromkeys([*folders, *also]))
     remedy = "it was not opted in on this machine. `hygiene init --claude-memory DIR` does that."
     return tree, [f"the folder that {tree.shown(OPTED_IN_FOLDERS)} names: {remedy}"] if doubted else []
+
+
+def _has_none_of_our_files(tree: WorkTree, git: GitView) -> bool:
+    names = (POLICY_FILE, STATE_FILE, RUN_LOG, ARCHIVE, RECORDS.rstrip("/"))
+    if tree.is_private_project or git.signature or any(tree.kind(name) != "missing" for name in names):
+        return False
+    return not any(is_a_record(path) or path in names for path in git.not_checked_out)
 
 
 def _home(source: Source) -> str:
@@ -102,10 +119,14 @@ class Project(Memo):
         commit: str | None = None,
         signature: Mapping[str, str] | None = None,
         also: Sequence[str] = (),
+        *,
+        is_guest: bool | None = None,
+        variables: Mapping[str, str] | None = None,
     ) -> "Project":
         """With `commit`, everything is read as it was then, and the work tree is not looked at.
 
-        `also` are memory folders outside the project that the user has asked about for this once.
+        `also` are memory folders outside the project that the user has asked about for this once. With
+        `is_guest`, a project that has none of our files gets none; by default it stays as it has been.
         """
         root = Path(path).resolve()
         if not root.is_dir():
@@ -114,6 +135,8 @@ class Project(Memo):
         now = now or datetime.now(UTC)
         now = (now if now.tzinfo else now.replace(tzinfo=UTC)).astimezone(UTC).replace(microsecond=0)
         git = GitView.discover(root, commit, signature)
+        if git and variables:
+            git.variables = variables
         unreadable = "" if git else why_unreadable(root)
         source: Source
         if git and commit:
@@ -122,6 +145,8 @@ class Project(Memo):
             source, left_out = WorkTree(root), [f"history, and what git ignores: {unreadable}"]
         else:
             source, left_out = _work_tree(root, git, also)
+            if git and (source.store.unadopted.is_dir() if is_guest is None else is_guest):
+                source.is_guest = _has_none_of_our_files(source, git)
         workspace, locations = Workspace(source, git, all_private=bool(unreadable)), _locations(source)
         if git and not commit:
             # Each question costs a process, so the usual files are asked about together.
@@ -202,7 +227,8 @@ class Project(Memo):
         return self.unwritable if self.workspace.all_private else "this folder is in no repository."
 
     def reopened(self) -> "Project":
-        fresh = Project.open(self.root, self.now, None, self.git.signature if self.git else None)
+        signature = self.git.signature if self.git else None
+        fresh = Project.open(self.root, self.now, None, signature, is_guest=self.source.is_guest or None)
         if fresh.locations == self.locations:
             fresh.history.take_over(self.history)
         return fresh
@@ -294,7 +320,7 @@ class Project(Memo):
     @cached_property
     def _branches(self) -> Branches | None:
         """None where nothing that we write is ever merged, and in the workflow's own checkout."""
-        if not self.git or self.git.signature or self.locations.is_private:
+        if not self.git or self.git.signature or self.locations.is_private or self.source.is_guest:
             return None
         branches = branches_of(self.git)
         return None if branches.current == branch_name(self.git) else branches

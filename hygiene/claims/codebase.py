@@ -219,7 +219,7 @@ class Codebase(Memo):
 
     @cached_property
     def _reader(self) -> ObjectReader:
-        return ObjectReader(self.git.root, _MOST_BYTES)
+        return ObjectReader(self.git.root, _MOST_BYTES, self.git.variables)
 
     def blob(self, name: str) -> bytes:
         if (data := self._kept.get(name)) is not None or not name.strip("0"):

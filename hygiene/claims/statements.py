@@ -46,8 +46,9 @@ def key_of(file: str, text: str, copy: int = 1) -> str:
 
 
 def _is_history(entry: Entry) -> bool:
-    """A log tells of its own day, and a working note expires."""
-    if entry.is_short_lived or entry.kind == "file" or entry.ticked:
+    """A log tells of its own day, and a working note expires. An open task and a decision outlast their tier."""
+    stays = entry.ticked is False or entry.leading_word in ("todo", "fixme") or entry.confidence == "decided"
+    if (entry.is_short_lived and not stays) or entry.kind == "file" or entry.ticked:
         return True
     return not entry.active or entry.is_superseded or is_dated_file(entry.file)
 

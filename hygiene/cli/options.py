@@ -41,9 +41,8 @@ class Call:
     roots: tuple[str, ...] | None = None
     """Where several projects were asked for."""
 
-    def project(self) -> Project:
-
-        return Project.open(self.root, self.now)
+    def project(self, *, is_guest: bool | None = None) -> Project:
+        return Project.open(self.root, self.now, is_guest=is_guest)
 
     def show(self, text: str) -> None:
         click.echo(text, color=False if os.environ.get("NO_COLOR") else None)

@@ -68,16 +68,19 @@ def command(
         with progress() as step:
             step("Checking the verdicts")
             result = submit(
-                call.project(), Document.decode("the verdicts", data).text, who.name[:200], commit=commit
+                call.project(is_guest=True),
+                Document.decode("the verdicts", data).text,
+                who.name[:200],
+                commit=commit,
             )
     elif name := "model" if model else agent.name:
         with progress() as step:
-            result = _by_agent(call.project(), replace(agent, name=name, progress=step), commit)
+            result = _by_agent(call.project(is_guest=True), replace(agent, name=name, progress=step), commit)
     else:
         with progress() as step:
             step("Looking up the facts")
             tokens = sys.maxsize if agent.everything else agent.tokens
-            made = packet(call.project(), tokens, as_json=call.as_json, private=agent.private)
+            made = packet(call.project(is_guest=True), tokens, as_json=call.as_json, private=agent.private)
         call.show(made.to_json() if call.as_json else render_packet(made, call.root))
         return
     call.finish(result, lambda: render_submission(result, call.root))

@@ -12,8 +12,7 @@ from hygiene.loop.passes import check
 from hygiene.model.result import Result
 from hygiene.output import sarif
 from hygiene.output.annotations import annotations, in_actions, inert, shareable
-from hygiene.output.offer import agent_offer
-from hygiene.output.terminal import render_pass
+from hygiene.output.lines import render_check
 from hygiene.project import Project
 
 FORMATS: dict[str, Callable[[Result, Project], str]] = {
@@ -43,32 +42,45 @@ def _check_many(call: Call, work: Callable[[Project], Result], claude_memory: bo
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--since", metavar="REF", help="Fail only on findings that are new since this commit.")
 @click.option("--format", "form", type=click.Choice(["text", *FORMATS]), help="Default: text.")
+@click.option(
+    "--select", multiple=True, metavar="CODE[,CODE]", help="Show, and fail on, only these findings."
+)
+@click.option("--all", "everything", is_flag=True, help="List every finding and every size.")
+@click.option("--score", is_flag=True, help="Show what the score's deductions are for.")
 @verbose_option
 @click.option(
     "--claude-memory", is_flag=True, help="Every auto memory of Claude Code, each with its own project."
 )
 @several()
-def command(call: Call, strict: bool, since: str | None, form: str | None, claude_memory: bool) -> None:
-
+def command(
+    call: Call,
+    strict: bool,
+    since: str | None,
+    form: str | None,
+    claude_memory: bool,
+    select: tuple[str, ...],
+    everything: bool,
+    score: bool,
+) -> None:
+    codes = [code.strip() for given in select for code in given.split(",") if code.strip()]
     at_most_one(format=form, json=call.as_json)
     if claude_memory or call.roots is not None:
         if form not in (None, "text", "json"):
             raise click.UsageError(f"--format {form} is for one project.")
         call = replace(call, as_json=call.as_json or form == "json")
-        _check_many(call, partial(check, strict=strict, since=since), claude_memory)
+        _check_many(call, partial(check, strict=strict, since=since, select=codes), claude_memory)
     project = call.project()
     # As a pre-commit hook before the first commit, where everything is new.
     if since == "HEAD" and project.git and not project.git.resolve("HEAD"):
         since = None
     with progress() as step:
         step("Checking the memory")
-        result = check(project, strict=strict, since=since)
+        result = check(project, strict=strict, since=since, select=codes)
 
     def render() -> str:
         if form in FORMATS:
             return FORMATS[form](result, project)
-        text = render_pass(result, call.root, has_policy=project.has_policy, is_check=True)
-        text = "\n".join([text, *agent_offer(result.audit, call.root)])
+        text = render_check(result, call.root, everything=everything, with_score=score)
         return inert(text) if in_actions() else text
 
     if in_actions():

@@ -102,7 +102,7 @@ def fix(project: Project, person: Person, *, only_show: bool, commit: bool) -> R
 @commit_option
 @common(path=True)
 def command(call: Call, diff: bool, by: str | None, commit: bool, agent: AgentOptions) -> None:
-    who, project = person(call, by) or (UNNAMED if diff else _THE_COMMAND), call.project()
+    who, project = person(call, by) or (UNNAMED if diff else _THE_COMMAND), call.project(is_guest=True)
     with progress() as step:
         step("Checking the memory")
         if chosen(agent) and not project.pause:

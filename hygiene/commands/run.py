@@ -58,6 +58,14 @@ def _waiting_audit(project: Project) -> str:
     return f" Statements that wait for the audit: {count:,}. Next: hygiene audit" if count else ""
 
 
+def _news(result: Result, root: str) -> list[str]:
+    if not result.wrote:
+        return []
+    from hygiene.output.lines import news_of
+
+    return news_of(result, root)
+
+
 def run(project: Project, options: RunOptions) -> Result:
     if options.sync:
         from hygiene.loop.sync import pull, push
@@ -91,7 +99,7 @@ def run(project: Project, options: RunOptions) -> Result:
 @click.option(
     "--quiet",
     is_flag=True,
-    help="For cron: print only a failure, a score drop, a pass that stands by, and the verdict on week one.",
+    help="For cron: print only a new false line, a failure, a score drop, a pass that stands by, and the verdict on week one.",
 )
 @agent_options
 @commit_option
@@ -121,7 +129,10 @@ def command(
     with progress() as step:
         agent = options.agent and replace(options.agent, progress=step)
         result = run(project, replace(options, progress=step, agent=agent))
+    news = _news(result, str(project.root)) if options.quiet else []
     if options.quiet and not result.is_news:
+        if news:
+            call.show("\n".join(news))
         return
 
     def render() -> str:
@@ -132,7 +143,7 @@ def command(
         from hygiene.output.terminal import render_pass
 
         if not brief:
-            return render_pass(result, call.root, has_policy=project.has_policy)
+            return "\n".join([render_pass(result, call.root, has_policy=project.has_policy), *news])
         from hygiene.output.brief import brief_pass
 
         return brief_pass(result)

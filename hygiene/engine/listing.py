@@ -12,7 +12,7 @@ from hygiene.model.operations import Trait
 from hygiene.model.proposals import Blocked, Proposal, is_question, is_verified
 from hygiene.records.decided import Decided
 
-MOST_LINES = 15
+MOST_LINES, MOST_LOADED_LINES = 15, 5
 _FLAGS = {
     "owner": "--owner NAME",
     "evidence": "--evidence PATH",

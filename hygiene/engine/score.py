@@ -56,6 +56,10 @@ def score(project: Project, findings: Iterable[Finding], coverage: Coverage) -> 
     unread = coverage.unread + coverage.proof_gone
     counts[_UNREAD] = math.ceil(_UNREAD.most * unread / max(1, coverage.statements))
     revised[_UNREAD.cause] = 2
+    if not project.has_policy:
+        # Nobody loses points for not installing us.
+        for cost in (_NO_BUDGET, _NO_SKILLS, _NEVER_RUN, _UNREAD):
+            del counts[cost]
     points = {cost: min(cost.most, cost.each * count) for cost, count in counts.items() if count}
     deductions = [
         DeductionLine(cause=c.cause, area=c.area, points=points[c], remedy=c.remedy) for c in points

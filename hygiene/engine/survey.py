@@ -1,6 +1,7 @@
 """One look at one state of the memory: sizes, findings, proposals and score."""
 
 import difflib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,8 +43,8 @@ def survey(project: Project) -> Survey:
 def survey_of(context: Context) -> Survey:
     """Runs the rules, which fill the new context."""
     nominated = set[tuple[str, str]]()
-    if context.project.policy.findings:
-        _require_known_codes(context.project)
+    overridden = [override.code for override in context.project.policy.findings]
+    require_known_codes(overridden, f"{context.project.locations.policy}: `findings`")
     for rule in RULES:
         for item in rule(context):
             if isinstance(item, Nomination):
@@ -57,10 +58,8 @@ def survey_of(context: Context) -> Survey:
     return Survey(context, context.findings, gated(context), context.silenced, nominated)
 
 
-def _require_known_codes(project: Project) -> None:
-    known = [str(code) for code in project.once(all_codes, all_codes)]
-    if unknown := next((o.code for o in project.policy.findings if o.code not in known), None):
+def require_known_codes(codes: Sequence[str], where: str) -> None:
+    known = [str(code) for code in all_codes()] if codes else []
+    if unknown := next((code for code in codes if code not in known), None):
         nearest = difflib.get_close_matches(unknown, known, 1, 0)[0]
-        raise InputError(
-            f"{project.locations.policy}: `findings` names `{excerpt(unknown)}`, which is no code. The nearest is `{nearest}`."
-        )
+        raise InputError(f"{where} names `{excerpt(unknown)}`, which is no code. The nearest is `{nearest}`.")

@@ -10,6 +10,8 @@ RECORDS = ".hygiene/"
 LOCAL = ".hygiene/local/"
 STATE_FILE = "MEMORY-STATE.md"
 POLICY_FILE = "memory-hygiene.yaml"
+RUN_LOG = "memory-run-log.md"
+ARCHIVE = "memory-archive"
 BUDGET_FILE = "memory-budget.md"
 CONSTRAINTS_FILE = "memory-constraints.md"
 OPTED_IN_FOLDERS = LOCAL + "claude-memory.json"
@@ -25,6 +27,11 @@ def in_git_folder(path: str) -> bool:
 
 def is_local(path: str) -> bool:
     return f"{path}/".lower().startswith(LOCAL)
+
+
+def is_a_record(path: str) -> bool:
+    """True for what a command writes beside the memory, where no policy says otherwise."""
+    return path == RUN_LOG or f"{path}/".startswith((RECORDS, ARCHIVE + "/"))
 
 
 @dataclass(frozen=True)
@@ -55,10 +62,10 @@ class Locations:
 
     @property
     def run_log(self) -> str:
-        return self._visible("memory-run-log.md")
+        return self._visible(RUN_LOG)
 
     def archive(self, private: bool) -> str:
-        return LOCAL + "memory-archive" if private else self._visible("memory-archive")
+        return LOCAL + ARCHIVE if private else self._visible(ARCHIVE)
 
     def records(self, name: str, private: bool) -> str:
         return f"{LOCAL if private else RECORDS}{name}.jsonl"

@@ -19,7 +19,15 @@ REGISTRATION = "project"
 """The file in a registry folder that holds a private project's path."""
 SUBFOLDER = "subfolder"
 """The file in a store that holds the path at which its project first lay in the repository."""
-PER_WORK_TREE = ("journal", "proposals.md", "idle.jsonl", "stood-by")
+PER_WORK_TREE = (
+    "journal",
+    "proposals.md",
+    "idle.jsonl",
+    "stood-by",
+    "false-lines.json",
+    "sessions",
+    "look.lock",
+)
 _PRIVATE_PROJECT = "private-project"
 
 
@@ -55,6 +63,11 @@ class PrivateStore:
     @property
     def is_private_project(self) -> bool:
         return os.path.isdir(self.project)  # noqa: PTH112
+
+    @property
+    def unadopted(self) -> Path:
+        """Holds the records, the run log and the archive while the project has none of our files."""
+        return self.own / "unadopted"
 
     def is_another_work_tree(self, name: str | None) -> bool:
         """True if this names a work tree that still exists and is not ours. The main one has the empty name."""

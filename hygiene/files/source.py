@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from hygiene.errors import ApplyError, InputError
-from hygiene.files.locations import RECORDS, in_git_folder, is_local
+from hygiene.files.locations import RECORDS, in_git_folder, is_a_record, is_local
 from hygiene.files.private import PrivateStore
 from hygiene.git.view import GitView
 
@@ -39,6 +39,8 @@ def _may_lead_to(path: str, real: str) -> bool:
 class Source(ABC):
     work_tree = ""
     """Git's name for a linked work tree."""
+    is_guest = False
+    """The project has none of our files and gets none, so what we keep lies in the private store."""
 
     @abstractmethod
     def real(self, path: str) -> str | None:
@@ -96,7 +98,8 @@ class WorkTree(Source):
         self.work_tree = store.work_tree
 
     def _in_store(self, path: str) -> Path | None:
-        return self.store.place_of(path, is_private_project=self.is_private_project)
+        place = self.store.place_of(path, is_private_project=self.is_private_project)
+        return self.store.unadopted / path if not place and self.is_guest and is_a_record(path) else place
 
     def on_disk(self, path: str) -> str:
         place = self._in_store(path)

@@ -175,8 +175,8 @@ def why_unreadable(root: Path) -> str:
 class ObjectReader:
     """One `git cat-file` for questions that each depend on the last answer. It ends with this object."""
 
-    def __init__(self, folder: Path, most_bytes: int) -> None:
-        command, environment = _command(["cat-file", "--batch"], None)
+    def __init__(self, folder: Path, most_bytes: int, more: Mapping[str, str] | None = None) -> None:
+        command, environment = _command(["cat-file", "--batch"], more)
         self._most, pipe = most_bytes, subprocess.PIPE
         self._git = subprocess.Popen(
             command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL

@@ -34,6 +34,8 @@ class GitView:
         """By what could not be looked up, the cause. Such a question gets an empty answer."""
         self.unsure: dict[str, str] = {}
         """Paths of which git could not say whether it ignores them, with the cause. They count as ignored."""
+        self.variables: Mapping[str, str] = {}
+        """For an index and objects other than the repository's own."""
         self._ignored: dict[str, bool] = {}
         self._blames: dict[str, dict[int, Authorship]] = {}
 
@@ -61,7 +63,7 @@ class GitView:
         named = os.environ.get("GIT_INDEX_FILE")
         index = Path(named).resolve() if named else None
         more = {"GIT_INDEX_FILE": str(index)} if index and index.parent == self.git_dir else {}
-        return run_git(self.root, *arguments, stdin=stdin, more=more)
+        return run_git(self.root, *arguments, stdin=stdin, more=self.variables or more)
 
     def _asked(self, about: str, *arguments: str, stdin: str = "", fine: str = "\0") -> Reply:
         answer = self.run(*arguments, stdin=stdin.encode("utf-8", "replace"))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from hygiene.compare.same import statement_hash
-from hygiene.engine.listing import MOST_LINES, box_lines, waits_for
+from hygiene.engine.listing import MOST_LINES, MOST_LOADED_LINES, box_lines, waits_for
 from hygiene.engine.plan import Plan
 from hygiene.files.locations import PRIVATE_PROPOSALS, RECORDS
 from hygiene.layouts.proposals import new_proposals_file, with_proposals, with_stamp
@@ -20,6 +20,7 @@ from hygiene.model.records import Activity, Change, Group, Listed, Record, Run, 
 from hygiene.model.result import Result
 from hygiene.records.history import FULL, LIGHT
 from hygiene.records.runlog import Row, with_row
+from hygiene.rules.native.unloaded import leads_to
 from hygiene.rules.unreadable import conflict_marker
 from hygiene.rules.vanished import facts_to_remember
 
@@ -61,7 +62,8 @@ def visible_documents(plan: Plan, result: Result) -> Iterator[Document]:
     private = [] if shared.private else [p for p in waiting if p.private]
     public = [p for p in waiting if shared.private or not p.private]
     hidden = sum(proposal.gate != "auto" for proposal in private)
-    pages = {shared: box_lines(plan.decided, project.now, public, plan.phase, hidden=hidden)}
+    most = MOST_LOADED_LINES if leads_to(workspace, plan.state.memory, shared.path) else MOST_LINES
+    pages = {shared: box_lines(plan.decided, project.now, public, plan.phase, hidden=hidden, most=most)}
     if private or local.exists:
         pages[local] = box_lines(plan.decided, project.now, private, plan.phase, most=1000)
     for layout in plan.state.memory.layouts:
@@ -70,7 +72,7 @@ def visible_documents(plan: Plan, result: Result) -> Iterator[Document]:
     for document, lines in pages.items():
         if conflict_marker(document) or not (document.exists or is_pass or lines):
             continue
-        if project.on_a_side_branch and not document.private:
+        if (project.on_a_side_branch or project.source.is_guest) and not document.private:
             continue
         document = with_proposals(document if document.exists else new_proposals_file(document), lines)
         yield with_stamp(document, project.today) if is_pass else document

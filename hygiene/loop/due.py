@@ -112,6 +112,7 @@ def run_due(project: Project, due: Due, options: RunOptions) -> Result:
     """Asks again under the lock, since two schedulers may have found the same pass due."""
     from hygiene.loop.passes import plan_pass, reason_to_stand_by, run_pass
     from hygiene.loop.writer import write
+    from hygiene.store.adoption import adopted
 
     if project.pause or reason_to_stand_by(project, options):
         return run_pass(project, replace(options, light=due.light))
@@ -120,7 +121,7 @@ def run_due(project: Project, due: Due, options: RunOptions) -> Result:
         still = what_is_due(fresh, options.phase)
         return plan_pass(fresh, replace(options, light=still.light)) if still else None
 
-    return write(project, plan_if_still_due, commit=options.commit, wait_seconds=3)
+    return write(adopted(project), plan_if_still_due, commit=options.commit, wait_seconds=3)
 
 
 def first_standby_today(project: Project) -> bool:

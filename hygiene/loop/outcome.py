@@ -14,6 +14,7 @@ from hygiene.model.operations import Op, Trait
 from hygiene.model.proposals import Proposal, is_question, is_verified
 from hygiene.model.result import BudgetLine, FindingLine, PlaceLine, ProposalLine, Result, ScoreLine
 from hygiene.records.history import FULL, LIGHT
+from hygiene.rules.audited import FOUND_FALSE
 from hygiene.rules.budget import OVER_BUDGET
 
 
@@ -45,6 +46,7 @@ def finding_line(finding: Finding, new: bool) -> FindingLine:
             PlaceLine(**place._replace(text=safe_to_show(place.text))._asdict()) for place in finding.places
         ],
         new=new,
+        is_false=finding.is_false,
         is_exact=bool(finding.exact),
         in_the_budget=finding.code is OVER_BUDGET,
     )
@@ -55,7 +57,7 @@ def _statements(finding: Finding) -> tuple[str, str, frozenset[str]]:
 
 
 def proposal_lines(plan: Plan, proposals: Sequence[Proposal]) -> list[ProposalLine]:
-    applied = set(plan.applied)
+    applied, last = set(plan.applied), plan.project.history.last_full_pass
     before: dict[str, Entry] = {}
     for entry in (*plan.start.memory.entries, *plan.start.memory.archived):
         before |= {entry.own_id: entry, entry.text: entry, entry.fingerprint: entry, entry.key: entry}
@@ -80,6 +82,7 @@ def proposal_lines(plan: Plan, proposals: Sequence[Proposal]) -> list[ProposalLi
             command="" if p in applied else approve_command(p),
             needs=list(p.needs),
             asked=p not in applied and is_question(p),
+            is_news=p not in applied and bool(p.verified and not (last and p.verified.ts <= last.ts)),
             is_repair=p.is_repair,
             is_verified=p not in applied and is_verified(p),
             for_a_verifier=p.gate == "review" and not owners_to_ask(p),
@@ -106,6 +109,10 @@ def result_of(plan: Plan, *, will_be_logged: bool) -> Result:
 
     known = {name for run in (history.last_full_pass, history.last_pass) if run for name in run.findings}
     lines = [finding_line(f, f.id not in known) for f in ([drop] if drop else []) + findings]
+    ready = (p for p in plan.start.proposals if is_verified(p) or (p.is_repair and p.gate != "human"))
+    fixed = {(entry.id, p.is_repair) for p in ready for entry in p.entries}
+    for line in (line for line in lines if line.is_false and is_pass):
+        line.fixable = any((entry, line.code != FOUND_FALSE) in fixed for entry in line.entries)
     if plan.applied and is_pass:
         # An edit gives an entry a new id, so a finding is known again by its statements.
         left = {_statements(finding) for finding in plan.state.findings}

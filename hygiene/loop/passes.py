@@ -1,9 +1,10 @@
 """The pass: measure, flag, propose, gate, snapshot, apply, verify, log."""
 
 import shutil
+from collections.abc import Sequence
 
 from hygiene.engine.plan import Plan
-from hygiene.engine.survey import Survey, survey
+from hygiene.engine.survey import Survey, require_known_codes, survey
 from hygiene.engine.ticks import read_ticks
 from hygiene.errors import ApplyError
 from hygiene.git.branches import unfinished_operation, wrong_branch
@@ -19,6 +20,7 @@ from hygiene.model.result import Result
 from hygiene.project import Project
 from hygiene.records.history import FULL, LIGHT
 from hygiene.rules.context import Options
+from hygiene.store.adoption import adopted
 from hygiene.store.transaction import JOURNAL
 
 
@@ -74,7 +76,9 @@ def run_pass(project: Project, options: RunOptions) -> Result:
             f"Nothing was written: {reason}. `--apply` or `--phase N` runs here all the same."
         )
         return result
-    return write(project, lambda fresh: plan_pass(fresh, options), commit=options.commit, wait_seconds=3)
+    return write(
+        adopted(project), lambda fresh: plan_pass(fresh, options), commit=options.commit, wait_seconds=3
+    )
 
 
 def _lost_quotes(before: Survey, after: Survey) -> list[str]:
@@ -92,7 +96,10 @@ def _lost_quotes(before: Survey, after: Survey) -> list[str]:
     ]
 
 
-def check(project: Project, *, strict: bool = False, since: str | None = None) -> Result:
+def check(
+    project: Project, *, strict: bool = False, since: str | None = None, select: Sequence[str] = ()
+) -> Result:
+    require_known_codes(select, "--select")
     plan = plan_pass(project, RunOptions(), apply=False)
     result = result_of(plan, will_be_logged=False)
     result.notices += project.memory.notices
@@ -120,6 +127,10 @@ def check(project: Project, *, strict: bool = False, since: str | None = None) -
         } - known
         for line in result.findings:
             line.new = line.id in brought
+    if select:
+        result.findings = [line for line in result.findings if line.code in select]
+        entries = {entry for line in result.findings for entry in line.entries}
+        result.proposals = [line for line in result.proposals if not entries.isdisjoint(line.entries)]
     counted = [line for line in result.findings if line.new or not since]
     result.exit_code = int(any(strict or line.severity == "error" for line in counted))
     return result

@@ -10,6 +10,7 @@ from hygiene.git.branches import require_no_operation
 from hygiene.git.queries import places_holding
 from hygiene.git.snapshot import BRANCH, take_snapshot
 from hygiene.loop.bookkeeping import is_idle, visible_documents
+from hygiene.loop.false_lines import false_lines, remember
 from hygiene.loop.outcome import result_of
 from hygiene.loop.record_files import RecordFiles
 from hygiene.markdown.document import Document
@@ -19,6 +20,8 @@ from hygiene.model.operations import Trait
 from hygiene.model.records import Idle
 from hygiene.model.result import Result
 from hygiene.project import Project
+from hygiene.records.history import LIGHT
+from hygiene.store.adoption import adopted
 from hygiene.store.commit import SUBJECT, commit_whole
 from hygiene.store.lock import holding, project_lock
 from hygiene.store.transaction import FileChange, StaleError, Transaction
@@ -44,7 +47,8 @@ def write(
     if project.pause:
         return paused_result(project)
     # The first time, bad input must be found before the lock's folder is made.
-    project.writable_tree()
+    if project.writable_tree().store.unadopted.is_dir() and not project.source.is_guest:
+        project, planned = adopted(project), None
     plan = planned or (make_plan(project) if project.source.kind(LOCAL.rstrip("/")) == "missing" else None)
     if plan and plan.patches:
         _require_git(project)
@@ -141,6 +145,8 @@ def _after_writing(plan: Plan, result: Result, commit: bool) -> None:
     masked = [
         entry for proposal in plan.applied if proposal.op.has(Trait.MASKS) for entry in proposal.entries
     ]
+    if plan.op != LIGHT:
+        remember(plan.project, list(false_lines(plan.state)))
     if masked:
         # Of a key on many lines, its longest is enough to find it.
         found = (entry.raw[s.start : s.end] for entry in masked for s in find_secrets(entry.raw))
@@ -152,7 +158,7 @@ def _after_writing(plan: Plan, result: Result, commit: bool) -> None:
         result.notices += filter(None, [notice])
     elif (
         (git := plan.project.git)
-        and not plan.project.locations.is_private
+        and not (plan.project.locations.is_private or plan.project.source.is_guest)
         and any(not private for _, private in plan.patches)
     ):
         needed = (

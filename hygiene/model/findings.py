@@ -101,6 +101,11 @@ class Finding:
         return "f-" + self.key[:6]
 
     @property
+    def is_false(self) -> bool:
+        """True if it shows that exact lines are false."""
+        return bool(self.exact) and "false" in self.code.guards
+
+    @property
     def is_error(self) -> bool:
         return (self.severity or self.code.severity) == "error"
 

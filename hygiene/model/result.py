@@ -138,6 +138,9 @@ class FindingLine(JsonModel):
     """It is gone from the memory as the run leaves it."""
     is_exact: bool = Field(default=False, exclude=True)
     """Its message does not list its places."""
+    is_false: bool = Field(default=False, exclude=True)
+    fixable: bool = False
+    """`hygiene fix` mends it."""
     in_the_budget: bool = Field(default=False, exclude=True)
     """The table of sizes shows it."""
 
@@ -160,6 +163,8 @@ class ProposalLine(JsonModel):
     is_repair: bool = Field(default=False, exclude=True)
     is_verified: bool = Field(default=False, exclude=True)
     """A verifier has found it right, so `hygiene fix` applies it."""
+    is_news: bool = Field(default=False, exclude=True)
+    """A verifier has approved it since the last pass, and it still waits."""
     for_a_verifier: bool = Field(default=False, exclude=True)
 
 

@@ -102,19 +102,16 @@ def finding_lines(finding: FindingLine) -> str:
     return "\n".join(lines)
 
 
-def _findings(result: Result, everything: bool) -> Iterator[str]:
+def _findings(result: Result) -> Iterator[str]:
     """After a run, a finding that a proposal answers would only say the same thing twice."""
     unanswered = {finding.id for finding in result.unanswered()}
-    shown = [
-        f for f in result.findings if not f.mended and (everything or f.in_the_budget or f.id in unanswered)
-    ]
+    shown = [f for f in result.findings if not f.mended and (f.in_the_budget or f.id in unanswered)]
     for title, is_new in (("Findings", True), ("Known findings", False)):
         group = [finding for finding in shown if finding.new == is_new]
         if group:
             yield heading(title)
-            most = 10 if everything else _MOST_OF_A_KIND
-            yield from _few_of_each(((f.code, finding_lines(f)) for f in group), most)
-    if result.findings and not everything:
+            yield from _few_of_each(((f.code, finding_lines(f)) for f in group), _MOST_OF_A_KIND)
+    if result.findings:
         yield style(f"\nFound in all: {tally(finding.code for finding in result.findings)}.", dim=True)
 
 
@@ -133,7 +130,7 @@ def _how_applying_starts(result: Result, has_policy: bool, root: str) -> str:
     return "Report only: applying starts with `phase: 2` in the policy and no `--report-only`, or now with `--apply`."
 
 
-def _next_steps(result: Result, root: str, is_check: bool) -> Iterator[str]:
+def _next_steps(result: Result, root: str) -> Iterator[str]:
     applied = any(proposal.status == "applied" for proposal in result.proposals)
     if applied and result.snapshot:
         yield f"Undo: {with_root('hygiene undo ' + result.run, root)}  (snapshot {result.snapshot[:7]})"
@@ -142,36 +139,31 @@ def _next_steps(result: Result, root: str, is_check: bool) -> Iterator[str]:
     elif any(proposal.asked for proposal in result.proposals):
         command = "hygiene proposals --review"
     else:
-        command = "hygiene run" if is_check and result.proposals else "hygiene status"
+        command = "hygiene status"
     yield f"Next: {style(with_root(command, root), bold=True)}"
 
 
-def render_pass(result: Result, root: str, *, has_policy: bool, is_check: bool = False) -> str:
+def render_pass(result: Result, root: str, *, has_policy: bool) -> str:
     if result.mode == "none":
         return "\n".join(result.notices) or "Nothing is due."
-    name = "Check"
-    if not is_check:
-        name = f"{result.mode.capitalize()} pass, phase {result.phase} ({PHASES[result.phase]})"
+    name = f"{result.mode.capitalize()} pass, phase {result.phase} ({PHASES[result.phase]})"
     applied = [proposal for proposal in result.proposals if proposal.status == "applied"]
     lines = [style(f"{name}: {_score(result)}", bold=True) + f"  [{', '.join(result.layouts)}]"]
     lines += [f"Audit: {result.audit}."] if result.audit and result.audit.statements else []
-    lines += [budget_table(result.budget, with_before=not is_check)] if result.budget else []
+    lines += [budget_table(result.budget, with_before=True)] if result.budget else []
     lines += _actions("Done", applied)
     held_back = [p for p in result.proposals if p.gate == "auto" and p.status != "applied"]
     lines += _actions("Automatic, once runs apply", held_back)
     lines += waiting(result.proposals)
-    lines += _findings(result, is_check)
+    lines += _findings(result)
     if not result.findings and not result.proposals:
         lines.append("\nNothing to do.")
-    if is_check and result.score and result.score.deductions:
-        lines.append(heading("Score deductions"))
-        lines += [f"  {-d.points:>3}  {d.cause} ({d.area}): {d.remedy}" for d in result.score.deductions]
-    lines += [f"\n{printable(result.review)}"] if result.review and not is_check else []
+    lines += [f"\n{printable(result.review)}"] if result.review else []
     lines += [heading("Critique"), *(f"  {remark}" for remark in result.critique)] if result.critique else []
     lines += ["", *result.notices]
-    if result.phase == 1 and not is_check:
+    if result.phase == 1:
         lines.append(_how_applying_starts(result, has_policy, root))
-    return "\n".join([*lines, *_next_steps(result, root, is_check)])
+    return "\n".join([*lines, *_next_steps(result, root)])
 
 
 def render_command(result: Result, root: str) -> str:

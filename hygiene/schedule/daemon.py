@@ -20,6 +20,7 @@ from hygiene.markdown.secrets import mask
 from hygiene.markdown.words import one_line, plural, tally
 from hygiene.model.findings import SCORE_DROP
 from hygiene.model.result import Result
+from hygiene.output.lines import news_of
 from hygiene.project import Project
 from hygiene.reader.passes import with_agent
 
@@ -40,7 +41,7 @@ class Event:
 Log = Callable[[Event], None]
 
 
-def _summary(result: Result, why: str) -> str:
+def _summary(result: Result, why: str, root: str) -> str:
     applied = tally(p.op for p in result.proposals if p.status == "applied") or "nothing"
     parts = [f"{result.mode} pass ({why})", f"phase {result.phase}", f"applied {applied}"]
     parts.append(f"{sum(p.status != 'applied' for p in result.proposals):,} open")
@@ -48,6 +49,7 @@ def _summary(result: Result, why: str) -> str:
     if errors := tally(finding.code for finding in result.findings if finding.severity == "error"):
         parts.append(f"errors: {errors}")
     parts += [finding.message for finding in result.findings if finding.code == SCORE_DROP]
+    parts += news_of(result, root)
     parts += result.notices[-1:] if result.committed is False else []
     parts += (
         [line.rstrip(".") for line in (str(result.reading), *result.reading.failures)]
@@ -116,7 +118,7 @@ class Watch:
             return "standing-by", reason
         options = replace(self.options, light=due.light)
         result = with_agent(project, options, lambda fresh: run_due(fresh, due, options))
-        return "pass", _summary(result, due.why) if result.wrote else ""
+        return "pass", _summary(result, due.why, str(self.root)) if result.wrote else ""
 
 
 def serve(

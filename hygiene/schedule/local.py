@@ -109,7 +109,7 @@ def cron(project: Project, flags: Sequence[str]) -> Schedule:
     # The line ends in its name, so installing twice replaces it.
     others = f"crontab -l 2>/dev/null | grep -vF {_name(project)}"
     note = (
-        "It prints, and so cron mails, only a failure, a drop in the score, a pass that stands by, "
+        "It prints, and so cron mails, only a new false line, a failure, a drop in the score, a pass that stands by, "
         "and the verdict on week one."
     )
     return Schedule(files, f"({others}; cat {_quoted(project, line)}) | crontab -", [note])

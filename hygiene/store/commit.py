@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable
 
 from hygiene.files.disk import write_atomically
-from hygiene.files.locations import LOCAL, RECORDS, is_local
+from hygiene.files.locations import LOCAL, RECORDS, is_a_record, is_local
 from hygiene.git.commit import commit_files
 from hygiene.git.queries import changed_by
 from hygiene.git.view import GitView
@@ -78,7 +78,7 @@ def commit_whole(project: Project, wrote: list[str], message: str) -> tuple[bool
         return False, "Not committed: this project is private, so its archive cannot go into the commit."
     archive, in_records = project.locations.archive(False) + "/", _files_in(project, git, RECORDS.rstrip("/"))
     records = {path for path in in_records if path.endswith((".jsonl", "/.gitattributes"))}
-    patches = _uncommitted_patches(project, git, records)
+    patches = [] if project.source.is_guest else _uncommitted_patches(project, git, records)
     edited = {patch.file for patch in patches}
     for path in _files_in(project, git, archive.rstrip("/")):
         if BRANCH_FILE.fullmatch(posixpath.basename(path)):
@@ -89,6 +89,7 @@ def commit_whole(project: Project, wrote: list[str], message: str) -> tuple[bool
     shared = (path for path in wrote if git.publishes(path) or path not in project.private_files)
     candidates = {*shared, *edited, *records, *attributes}
     paths = sorted(p for p in candidates if not is_local(p) and project.source.real(p) == p and p[0] != "/")
+    paths = [path for path in paths if not (project.source.is_guest and is_a_record(path))]
     ignored = git.ignored(paths)
     # A rule such as `*.jsonl` was not meant for us. One for all of `.hygiene/` was, until a removal needs it.
     keeps_out = not edited and git.ignored([RECORDS])

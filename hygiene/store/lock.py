@@ -28,7 +28,7 @@ def holding(paths: Sequence[Path], wait_seconds: float) -> Iterator[None]:
         yield
 
 
-def _create(store: PrivateStore) -> None:
+def create_store(store: PrivateStore) -> None:
     for folder in (store.shared, store.own):
         folder.mkdir(0o700, parents=True, exist_ok=True)
         with suppress(OSError):  # Some file systems have no modes.
@@ -53,7 +53,7 @@ def project_lock(project: Project, wait_seconds: float) -> Iterator[bool]:
     has_moved = tree.store != store
     tree.use(store)
     lock, _ = tree.locate(LOCAL + "lock"), tree.locate(LOCAL + ".gitignore")
-    _create(store)
+    create_store(store)
     with holding([lock], wait_seconds):
         if project.git and project.git.prefix and not (store.shared / SUBFOLDER).exists():
             write_atomically(store.shared / SUBFOLDER, os.fsencode(project.git.prefix))

@@ -82,7 +82,16 @@ def test_the_loop_line_is_daily_and_says_that_it_expires(repo):
 
 
 @needs("actionlint")
-@pytest.mark.parametrize(("folder", "options"), [(".", ()), (".", ("--direct",)), ("apps/my shop", ())])
+@pytest.mark.parametrize(
+    ("folder", "options"),
+    [
+        (".", ()),
+        (".", ("--direct",)),
+        ("apps/my shop", ()),
+        (".", ("--agent", "codex")),
+        (".", ("--direct", "--agent", "model")),
+    ],
+)
 def test_actionlint_accepts_the_workflow(repo, folder, options):
     project = settle_in(Repo.create(repo.root / folder, git=False))
     install = github(project, "--write", "--json", *options).json["install"]
@@ -158,3 +167,14 @@ def test_a_pause_stops_write(repo):
     before = settle_in(repo, "paused: true\n").files()
     assert "Paused" in github(repo, "--write").err
     assert repo.files() == before
+
+
+def test_a_schedule_passes_its_agent_on_and_the_workflow_names_the_secret(repo):
+    assert (
+        "--agent codex --tokens 9000"
+        in settle_in(repo).hygiene("schedule", "cron", "--agent", "codex", "--tokens", "9000").out
+    )
+    shown = github(repo, "--agent", "claude")
+    *_, install, run = yaml.safe_load(shown.out)["jobs"]["hygiene"]["steps"]
+    assert "@anthropic-ai/claude-code@" in install["run"] and run["run"].endswith("--agent claude")
+    assert "ANTHROPIC_API_KEY" in run["env"] and "ANTHROPIC_API_KEY" in shown.err

@@ -114,10 +114,10 @@ def test_the_hook_is_offered_and_written_only_on_request(repo, shell):
     assert "--hook" not in repo.hygiene("init", "--tool", "claude").out
 
 
-def test_existing_settings_are_not_edited(repo):
-    repo.write(SETTINGS, "{}")
-    assert "hooks.SessionStart" in repo.hygiene("init", "--hook").out
-    assert repo.read(SETTINGS) == "{}"
+def test_settings_that_are_not_plain_json_are_not_edited(repo):
+    repo.write(SETTINGS, "{} // Mine.")
+    assert "hygiene hook" in repo.hygiene("init", "--hook").out
+    assert repo.read(SETTINGS) == "{} // Mine."
 
 
 def test_the_pre_commit_hook_fails_only_on_what_the_commit_brings(repo, shell):

@@ -5,7 +5,7 @@ import pytest
 from tests.claims.helpers import change
 from tests.helpers.support import STATE
 from tests.helpers.team import start
-from tests.reader.helpers import PAY, correction, submit
+from tests.reader.helpers import APPROVE, MENDED, PAY, READS, THREE, correction, submit
 from tests.schedule.github_stand_in import BRANCH, serving
 from tests.schedule.helpers import MONDAY
 
@@ -98,3 +98,25 @@ def test_a_step_gets_ten_annotations_of_a_kind_and_a_count(repo, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     kinds = [line.split()[0] for line in repo.hygiene("check").out.split("\n") if line.startswith("::")]
     assert kinds == ["::warning"] * 10 + ["::notice"]
+
+
+def test_an_agents_verified_corrections_are_made_the_most_misleading_first(hub, repo, agent):
+    start(repo, "runner: ci\n")
+    notes = (
+        "- Prices are in dollars.\n- Refunds are tried five times.\n- The ledger is apart.\n- Never retry.\n"
+    )
+    change(repo, {"CLAUDE.md": f"See {STATE}.\n\n{notes}", "pay.py": PAY})
+    wrong = {"verdict": "wrong", "proof": [THREE]}
+    reader = {"dollars": wrong | {"text": "Prices are in euros."}, "Never": wrong | {"text": "Always retry."}}
+    reader["ledger"] = {"verdict": "obsolete", "proof": [{"absent": "ledger.py"}]}
+    verifier = {"Never": {"verdict": "ask"}, "five": {"verdict": "approve", "harm": 3}} | APPROVE
+    agent.answers(reader | READS, verifier=[verifier])
+    hub.host(repo, "--agent", "command")
+    assert "HYGIENE_AGENT_COMMAND" in hub.step["env"]
+    del hub.step["env"]["HYGIENE_AGENT_COMMAND"]
+    for week in range(2):
+        hub.run(MONDAY + timedelta(weeks=week))
+    assert hub.read(BRANCH, "CLAUDE.md").endswith(f"- Prices are in euros.\n- {MENDED}\n- Never retry.\n")
+    body = hub.pulls[0]["body"]
+    assert body.index(MENDED) < body.index("in euros") and "in range(3)" in body
+    assert agent.roles == ["reader", "verifier"] and "job-token" not in str(agent.tasks)

@@ -1,5 +1,6 @@
 """Write the missing files and the skills. Overwrites nothing that someone wrote."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
@@ -7,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from hygiene.cli.options import Call, common
-from hygiene.commands.init import extras
+from hygiene.commands.init import extras, hooks
 from hygiene.commands.init.scaffold import Outcome, advice, make_private, opt_in, scaffold, tools_in_use
 from hygiene.files.claude_memory import claude_memory_folder
 from hygiene.git.merge import DRIVER_KEY
@@ -17,6 +18,7 @@ from hygiene.output.offer import agent_offer
 from hygiene.output.terminal import with_root
 from hygiene.project import Project
 from hygiene.schedule.upgrade import renew_skills, renew_workflow, tools_with_skills
+from hygiene.store.adoption import adopted
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class SetUp:
                 "--hook and --merge-driver write to the repository, and this project is private."
             )
         self.project = make_private(self.project) if is_private else self.project
+        self.project = adopted(self.project)
         self._cover_the_auto_memory()
         tools = options.tools or (tools_with_skills if options.upgrade else tools_in_use)(self.project)
         self.made = scaffold(self.project, options.policy, tools, options.tiered)
@@ -59,7 +62,7 @@ class SetUp:
             )
             return
         self._let_branches_merge()
-        self._hook()
+        self._hook(tools)
         if options.upgrade:
             self._upgrade()
 
@@ -85,13 +88,23 @@ class SetUp:
         if changed:
             self.made[extras.ATTRIBUTES] = "extended" if existed else "created"
 
-    def _hook(self) -> None:
-        if self.options.hook:
-            is_new, left_to_do = extras.install_hook(self.project)
-            self.made[extras.SETTINGS] = "created" if is_new else "kept"
-            self.notices += left_to_do
-        elif "claude" in self.options.tools and not extras.has_hook(self.project):
-            self.notices.append(extras.HOOK_OFFER)
+    def _hook(self, tools: Sequence[str]) -> None:
+        project = self.project
+        if not self.options.hook:
+            is_offered = "claude" in self.options.tools and not hooks.has_hook(project, "claude")
+            self.notices += [hooks.OFFER] * is_offered
+            return
+        for tool in hooks.tools_with_hooks(project, tools):
+            path = hooks.SETTINGS[tool]
+            outcome: Outcome = "extended" if project.workspace.exists(path) else "created"
+            if hooks.has_hook(project, tool):
+                outcome = "kept"
+            elif left_to_do := hooks.install_hook(project, tool):
+                outcome = "kept"
+                self.notices.append(left_to_do)
+            elif tool == "codex":
+                self.notices.append("Codex runs a hook once you have trusted it: see `/hooks` there.")
+            self.made[path] = outcome
 
     def _upgrade(self) -> None:
 
@@ -127,7 +140,7 @@ class SetUp:
     metavar="[DIR]",
     help="Also cover Claude Code's auto memory.",
 )
-@click.option("--hook", is_flag=True, help="Have Claude Code say at start-up when something waits.")
+@click.option("--hook", is_flag=True, help="Have agents told which lines are false.")
 @click.option("--merge-driver", is_flag=True, help="Have git merge the memory entry by entry, in this clone.")
 @click.option("--private", is_flag=True, help="Keep all of our files out of the repository.")
 @click.option(

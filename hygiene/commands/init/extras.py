@@ -1,38 +1,13 @@
-"""What `init` adds to other programs' files: git's merge rules, and a start-up hook for Claude Code."""
+"""The merge rules that `init` gives to git."""
 
-import json
-
-from hygiene.bundled import bundled
 from hygiene.errors import InputError
 from hygiene.git.merge import merge_rule, set_driver
 from hygiene.loop.sync import driver_rules
 from hygiene.project import Project
-from hygiene.store.lock import save, update
+from hygiene.store.lock import update
 
-SETTINGS = ".claude/settings.json"
-HOOK_OFFER = (
-    "Optional: `hygiene init --hook` has Claude Code run `hygiene status --brief --quiet` at start-up. "
-    "It is silent unless something waits or is overdue."
-)
 ATTRIBUTES = ".gitattributes"
 DRIVER_OFFER = "Optional: `hygiene init --merge-driver` has git merge the memory entry by entry. Each clone runs it once."
-
-
-def has_hook(project: Project) -> bool:
-    files = (SETTINGS, ".claude/settings.local.json")
-    return any(b"hygiene status" in (project.source.read(path) or b"") for path in files)
-
-
-def install_hook(project: Project) -> tuple[bool, list[str]]:
-    """Returns whether the settings file was made, and what is left for the user to do."""
-    if has_hook(project):
-        return False, []
-    text = bundled("schedules", "claude", "settings.json").read_text("utf-8")
-    if project.source.kind(SETTINGS) == "missing":
-        save(project, SETTINGS, text)
-        return True, []
-    (entry,) = json.loads(text)["hooks"]["SessionStart"]
-    return False, [f"{SETTINGS} exists. Add this to its list `hooks.SessionStart`:\n{json.dumps(entry)}"]
 
 
 def add_attributes(project: Project, merged_by: dict[str, str]) -> bool:

@@ -40,7 +40,7 @@ def _wanted(project: Project, preset: str, tools: Sequence[str], tiered: bool) -
             tiered and not tiers
         )
         return
-    if tiered or tiers or set(memory.names) <= {SKILL_FILES.layout}:
+    if has_tiers := tiered or tiers or set(memory.names) <= {SKILL_FILES.layout}:
         # Its Scratch stands last, so that a note appended to the file lands where it expires.
         yield tiers.notes_file if tiers else STATE_FILE, bundled("policies", "start", STATE_FILE).read_bytes()
         yield locations.budget, _budget_text().encode()
@@ -48,7 +48,10 @@ def _wanted(project: Project, preset: str, tools: Sequence[str], tiered: bool) -
         yield posixpath.join(locations.home, CONSTRAINTS_FILE), constraints
         yield locations.run_log, f"{NEW_LOG}\n".encode()
     for tool in tools:
-        for skill in SKILLS:
+        # Without tiers or a ledger, nothing can be written through us.
+        for skill in (
+            skill for skill in SKILLS if skill != "memory-write" or has_tiers or memory.takes_notes
+        ):
             text = bundled("schedules", "skills", skill, "SKILL.md").read_bytes()
             yield f"{SKILL_FOLDERS[tool]}/{skill}/SKILL.md", text
 
@@ -128,7 +131,11 @@ def advice(before: Project, outcomes: Mapping[str, Outcome]) -> list[str]:
 
 
 def make_private(project: Project) -> Project:
-    if not project.locations.is_private and (project.has_policy or project.history.runs):
+    if (
+        not project.locations.is_private
+        and (project.has_policy or project.history.runs)
+        and not project.source.is_guest
+    ):
         raise InputError(
             f"This project keeps {project.locations.policy} or its records in the repository, and --private would hide "
             "them. Use it only where memory-hygiene has not run."
