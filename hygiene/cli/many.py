@@ -13,6 +13,7 @@ from hygiene.markdown.words import safe_to_show, tally
 from hygiene.model.result import ProposalLine, Result
 from hygiene.model.status import Status, Waiting
 from hygiene.output.annotations import in_actions, inert
+from hygiene.output.lines import news_of
 from hygiene.output.many import Row, as_json, render_auto_memories, render_rows, worst_first
 from hygiene.project import Project
 
@@ -42,7 +43,9 @@ def row_of_result(path: str, result: Result) -> Row:
         row.note = f"stands by: {result.stood_by}" if result.stood_by else f"applied {applied}"
     else:
         row.note = "some checks could not be made" if result.unchecked else ""
-    row.needs_attention = result.is_news
+    news = news_of(result, path) if result.wrote else []
+    row.note = "; ".join(filter(None, [row.note, *news[:-1][:3], *news[-1:]]))
+    row.needs_attention = result.is_news or bool(news)
     return row
 
 
