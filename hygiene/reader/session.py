@@ -37,16 +37,15 @@ class _Session:
         self.reading, self.wrote = Reading(agent=options.name), list[str]()
         self.cap = sys.maxsize if options.everything else options.tokens or tokens_left(project)
         self._reader, self._verifier = f"{options.name} {READER}", f"{options.name} verifier"
-
-    def _look(self) -> Survey:
-        return survey(self.project.reopened())
+        self.state = survey(project)
+        """As of the last answer that was stored."""
 
     def _answers(
         self, role: Role, questions: Sequence[Question], cap: int
     ) -> Iterator[tuple[int, Reply, Answer]]:
         step = f"Waiting for the {role}: {{}} of {len(questions)} answers"
         self.options.progress(step.format(0))
-        with closing(self.calls.each(self.project.reopened(), role, questions, cap)) as replies:
+        with closing(self.calls.each(self.state.context.project, role, questions, cap)) as replies:
             for count, (number, reply) in enumerate(replies, 1):
                 answer = answer_in(reply.text)
                 if cause := reply.failure or answer.fault:
@@ -62,6 +61,7 @@ class _Session:
         def with_its_cost(fresh: Project) -> Plan:
             plan = make_plan(fresh)
             plan.report |= {"tokens": reply.tokens, "cost_usd": reply.cost_usd}
+            self.state = plan.state
             return plan
 
         result = write(self.project.reopened(), with_its_cost)
@@ -87,7 +87,7 @@ class _Session:
         return refused
 
     def _read_again(self, notes: Mapping[str, list[str]], cap: int) -> None:
-        items = items_to_mend(self._look(), notes, private=self.options.private) if notes else []
+        items = items_to_mend(self.state, notes, private=self.options.private) if notes else []
         refused = self.read(in_parts(items, _TASK_TOKENS), cap)
         self.reading.refused += refused
 
@@ -103,7 +103,7 @@ class _Session:
 
     def verify(self, *, is_last: bool) -> list[tuple[Change, Ruling]]:
         """Returns what is incomplete. It runs past the cap, since a correction is of no use until it is verified."""
-        state, batches, size = self._look(), list[tuple[list[Change], list[str]]](), _TASK_TOKENS
+        state, batches, size = self.state, list[tuple[list[Change], list[str]]](), _TASK_TOKENS
         for changes, text in sections(state, to_verify(state, private=self.options.private)):
             if (size := size + estimate_tokens(len(text))) > _TASK_TOKENS:
                 batches.append(([], []))
@@ -129,7 +129,7 @@ class _Session:
     def complete(self, incomplete: Sequence[tuple[Change, Ruling]]) -> None:
         """Sends each back once, with its neighbours and the other lines that the verifier has named."""
         notes: dict[str, list[str]] = defaultdict(list)
-        for statement in (audited.statement for audited in self._look().context.audit.all):
+        for statement in (audited.statement for audited in self.state.context.audit.all):
             file, lines = statement.entry.file, range(statement.line, statement.end_line + 1)
             for change, ruling in incomplete:
                 is_here = file == change.file and change.line <= statement.line <= change.end_line
@@ -155,8 +155,7 @@ class _Session:
             )
 
     def run(self) -> None:
-        self.options.progress("Looking up the facts")
-        state, private = self._look(), self.options.private
+        state, private = self.state, self.options.private
         whole = packet_of(state, int(self.cap * _PACKETS_SHARE), private=private, with_questions=False)
         self.reading.notices += whole.notices
         if packets := in_parts(whole.statements, _TASK_TOKENS, whole.context):
@@ -165,13 +164,14 @@ class _Session:
         if (packets or self.cap) and (incomplete := self.verify(is_last=False)):
             self.complete(incomplete)
             self.verify(is_last=True)
-        self.reading.remaining = len(to_read(self._look() if self.wrote else state, private=private))
+        self.reading.remaining = len(to_read(self.state, private=private))
 
 
 def consult(project: Project, options: AgentOptions, *, commit: bool = False) -> tuple[Reading, Result]:
     """Returns what was read, and the files that were written. An agent's failure is in the first, and is not raised."""
     project.require_memory()
     project.writable_tree()
+    options.progress("Looking up the facts")
     session = _Session(project, options)
     try:
         if not project.git:
