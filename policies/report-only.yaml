@@ -3,7 +3,7 @@
 
 phase: 1                  # 1 report, 2 safe operations, 3 also approved changes to durable facts
 report_only_days: 7       # counted from the first run
-scratch_ttl: 48h
+scratch_ttl: 2 working days
 durable_review_days: 90
 auto_apply: []            # may list compact, evict, condense, reindex
 human_tags: [security, compliance]

@@ -45,7 +45,8 @@ def _archived(project: Project, found: Archived) -> Hit:
 
 def _everything(project: Project) -> Iterator[Hit]:
     memory = project.memory
-    yield from (_hit(entry) for entry in memory.entries if "digest" not in entry.tags)
+    for entry in (entry for entry in memory.entries if "digest" not in entry.tags):
+        yield replace(_hit(entry), why=safe_to_show(project.history.decided.objection_to(entry)) or None)
     own = [found for layout in memory.layouts for found in layout.own_archive(memory)]
     yield from (_archived(project, found) for found in reversed([*project.archived(), *own]))
 
@@ -61,7 +62,16 @@ def recall(project: Project, query: str, limit: int, *, private: bool = True) ->
     live = {hit.text for hit in distinct.values() if not hit.archived}
     hits = [hit for hit in distinct.values() if not (hit.archived and hit.text in live)]
     texts = [hit.text if hit.id.startswith("e-") else f"{hit.id} {hit.text}" for hit in hits]
-    return [hits[number] for number in search(query, texts)[:limit]]
+    archived = {number for number, hit in enumerate(hits) if hit.archived}
+    # An old wording may fit the query better than its correction does, and must not be read first.
+    by_id = {hit.id: number for number, hit in enumerate(hits) if not hit.archived}
+    found = search(query, texts, archived)
+    ranked = (
+        n
+        for number in found
+        for n in (by_id.get(hits[number].id, number) if number in archived else number, number)
+    )
+    return [hits[number] for number in dict.fromkeys(ranked)][:limit]
 
 
 @click.command()

@@ -9,10 +9,12 @@ import click
 from hygiene.cli.options import Call, at_most_one, progress, several
 from hygiene.config.cron import next_firing
 from hygiene.files.locations import PRIVATE_PROPOSALS
+from hygiene.layouts.ageing import has_outlived
 from hygiene.layouts.base import Memory
 from hygiene.layouts.proposals import boxes
 from hygiene.loop.due import next_light, remember_silence, what_is_due
 from hygiene.loop.ledger.live import live_memory
+from hygiene.markdown.dates import Lifetime
 from hygiene.markdown.words import safe_to_show
 from hygiene.model.entries import Entry
 from hygiene.model.records import Listed
@@ -60,7 +62,7 @@ def _proposals(project: Project) -> tuple[list[Waiting], int, dict[str, int]]:
 
 
 def _count_stale(project: Project, memory: Memory) -> int:
-    lives = {
+    lives: dict[str, Lifetime] = {
         "scratch": project.policy.scratch_ttl,
         "episodic": timedelta(days=project.budget.max_episodic_days),
         "durable": timedelta(days=project.policy.durable_review_days),
@@ -71,7 +73,9 @@ def _count_stale(project: Project, memory: Memory) -> int:
         if not entry.ages or entry.kept or "digest" in entry.tags or not entry.active:
             return False
         since = dated.ages_from if dated and entry.tier in lives else None
-        return since is not None and project.now - since > (entry.ttl or lives[entry.tier])
+        return since is not None and has_outlived(
+            entry, lives[entry.tier], since=since, now=project.now, zone=project.policy.zone
+        )
 
     return sum(map(is_stale, memory.entries))
 

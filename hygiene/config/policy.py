@@ -20,7 +20,7 @@ from hygiene.files.locations import in_git_folder
 from hygiene.files.source import WorkTree
 from hygiene.files.workspace import Workspace
 from hygiene.globs import matching
-from hygiene.markdown.dates import parse_duration
+from hygiene.markdown.dates import Lifetime, WorkingDays, parse_duration, parse_working_days
 from hygiene.markdown.document import Document, known_encoding
 from hygiene.markdown.words import excerpt
 
@@ -32,6 +32,14 @@ def _duration(value: object) -> object:
         return value
     if not (span := parse_duration(str(value))):
         raise ValueError("write a duration above zero with its unit, such as 48h, 3d or 2w")
+    return span
+
+
+def _lifetime(value: object) -> object:
+    if isinstance(value, timedelta | WorkingDays):
+        return value
+    if not (span := parse_working_days(str(value)) or parse_duration(str(value))):
+        raise ValueError("write a duration above zero with its unit, such as 48h, 3d, 2w or 2 working days")
     return span
 
 
@@ -114,7 +122,7 @@ class Policy(_Settings):
     extends: str = ""
     phase: Annotated[int, Field(ge=1, le=3)] = 2
     report_only_days: Days = 7
-    scratch_ttl: Duration = timedelta(hours=48)
+    scratch_ttl: Annotated[Lifetime, BeforeValidator(_lifetime)] = timedelta(hours=48)
     durable_review_days: Days = 90
     auto_apply: Annotated[list[Automatable], _one_or_many] = []
     human_tags: Names = ["security", "compliance"]

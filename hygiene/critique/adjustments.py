@@ -11,7 +11,7 @@ from hygiene.critique.removals import Removal
 from hygiene.layouts.ledger.layout import Ledger
 from hygiene.layouts.ledger.settings import DecayPolicy
 from hygiene.layouts.sizes import Size
-from hygiene.markdown.dates import format_duration
+from hygiene.markdown.dates import WorkingDays, format_duration
 from hygiene.markdown.words import plural
 from hygiene.model.operations import Op, Trait
 from hygiene.model.records import Remark
@@ -41,7 +41,8 @@ def _is_a_pattern(wrong: Sequence[Removal], among: Sequence[Removal]) -> bool:
 
 def _longer_life(past: Hindsight, removals: Sequence[Removal], op: Op) -> Iterator[Remark]:
     project, among = past.project, [removal for removal in removals if removal.op == op]
-    current = project.policy.scratch_ttl if op == Op.EXPIRE else _DAY * project.budget.max_episodic_days
+    life = project.policy.scratch_ttl if op == Op.EXPIRE else _DAY * project.budget.max_episodic_days
+    current = _DAY * life.count if isinstance(life, WorkingDays) else life
     missed_at = {
         removal: age
         for removal in among
@@ -54,7 +55,9 @@ def _longer_life(past: Hindsight, removals: Sequence[Removal], op: Op) -> Iterat
     days = math.ceil(max(missed_at.values()) / _DAY)
     reason = f"{len(missed_at):,} notes that `{op}` took were wanted again, all within {plural(days, 'day')} of being written"
     if op == Op.EXPIRE:
-        yield _suggest(project.locations.policy, "scratch_ttl", format_duration(current), f"{days}d", reason)
+        # Calendar days in place of working days could make a Friday's note go sooner than it does now.
+        value = format_duration(WorkingDays(days)) if isinstance(life, WorkingDays) else f"{days}d"
+        yield _suggest(project.locations.policy, "scratch_ttl", format_duration(life), value, reason)
     else:
         yield _suggest(project.locations.budget, "max_episodic_days", current.days, days, reason)
 

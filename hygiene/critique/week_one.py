@@ -29,11 +29,17 @@ def _ends_now(plan: Plan) -> bool:
 
 
 def _held_back(plan: Plan) -> Counter[str]:
-    """Nothing is applied in phase 1, so the last such pass has counted the whole week's."""
-    if plan.phase == 1:
-        return Counter(p.op for p in plan.state.proposals if p.gate == "auto" and not p.op.has(Trait.SILENT))
-    runs = plan.project.history.runs
-    return Counter(next(r.unapplied for r in reversed(runs) if r.phase == 1 and r.op in (LIGHT, FULL)))
+    """Nothing is applied in phase 1, so each pass counts again what the earlier ones held back.
+
+    A light pass counts only its own operations, and an idle one leaves no count. So what still waits counts too.
+    """
+    held: Counter[str] = Counter(
+        p.op for p in plan.start.proposals if p.gate == "auto" and not p.op.has(Trait.SILENT)
+    )
+    for run in plan.project.history.runs:
+        if run.phase == 1 and run.op in (LIGHT, FULL):
+            held |= Counter(run.unapplied)
+    return held
 
 
 def _objections(plan: Plan, removals: Sequence[Removal]) -> Iterator[str]:

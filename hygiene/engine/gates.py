@@ -2,7 +2,7 @@
 
 from hygiene.engine.forgery import forged_by
 from hygiene.model.entries import Entry, short_ids
-from hygiene.model.operations import RANK, Trait, stricter
+from hygiene.model.operations import RANK, Op, Trait, stricter
 from hygiene.model.proposals import Answer, Proposal, is_question
 from hygiene.model.records import Decision
 from hygiene.rules.context import Context
@@ -76,6 +76,16 @@ def _would_forge(context: Context, proposal: Proposal) -> bool:
     return bool(forged_by(context.workspace, context.memory, proposal, proposal.edits(Answer())))
 
 
+def _waits_for_a_correction(proposal: Proposal, corrected: list[Entry]) -> bool:
+    """One fact is one decision. What its correction does not settle is asked afterwards."""
+    fact = proposal.entries[0]
+    if proposal.op not in (Op.REFRESH, Op.REVOKE) or proposal.approval or proposal.maker or proposal.target:
+        return False
+    return fact.is_fact and any(
+        e.file == fact.file and e.start < fact.end and fact.start < e.end for e in corrected
+    )
+
+
 def gated(context: Context) -> list[Proposal]:
     """The proposals that stand, in the order of the table of operations."""
     standing: dict[str, Proposal] = {}
@@ -105,6 +115,8 @@ def gated(context: Context) -> list[Proposal]:
         if op.takes and not proposal.request and not op.has(Trait.CHOICE):
             taken.update(proposal.entries)
         standing.setdefault(proposal.key, proposal)
+    corrected = [entry for p in standing.values() if p.op is Op.CORRECT for entry in p.entries]
+    standing = {key: p for key, p in standing.items() if not _waits_for_a_correction(p, corrected)}
     for key, name in short_ids("p-", standing).items():
         standing[key].id = name
     return list(standing.values())

@@ -1,7 +1,7 @@
 """Dates and durations as people type them. What could mean two days is never guessed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
@@ -46,6 +46,15 @@ _YEAR_HINT = regex(r"\d{4}|[-/]\d\d")
 _LONGEST_DATE = 50
 _SLASHED = regex(r"(?<![\d/-])(\d\d?)([-/])(\d\d?)\2(?:\d{4}|(?<=/)\d\d)(?![\d/])")
 _DURATION = regex(r"(\d{1,6}(?:\.\d{1,3})?) ?(m|min|minutes?|h|hrs?|hours?|d|days?|w|weeks?)", re.I)
+_WORKING_DAYS = regex(r"([1-9]\d{0,2}) ?(?:wd|(?:work(?:ing)?|business) ?days?)", re.I)
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_SPOKEN_DAY = regex(
+    rf"(?<!last )(?<!since )\b(?:(?P<next>next )?(?P<weekday>{'|'.join(_WEEKDAYS)})|(?P<span>(?:this|next) week)"
+    rf"|(?P<m1>{_MONTH})\.? (?P<d1>\d\d?)(?:st|nd|rd|th)?|(?P<d2>\d\d?)(?:st|nd|rd|th|\.)? (?:of |de )?(?P<m2>{_MONTH})"
+    r")\b(?!\.?,? (?:de )?\d{4})",
+    re.IGNORECASE,
+)
+_HALF_A_YEAR = timedelta(days=183)
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 # The writer's clock may stand this far east of ours.
 _CLOCK_SLACK = timedelta(hours=14)
@@ -132,12 +141,67 @@ class DateReader:
         return time(hour, int(match["minute"] or 0), int(match["second"] or 0), tzinfo=zone)
 
 
+def _spoken_day(match: re.Match[str], written: date) -> date | None:
+    monday = written - timedelta(days=written.weekday())
+    if match["span"]:
+        return monday + timedelta(days=11 if match["span"].lower().startswith("next") else 4)
+    if match["weekday"]:
+        day = monday + timedelta(days=_WEEKDAYS.index(match["weekday"].casefold()))
+        return day + timedelta(days=7 if match["next"] or day < written else 0)
+    month = _MONTHS.get((match["m1"] or match["m2"]).lower(), 0)
+    for year in (written.year, written.year + 1):
+        with suppress(ValueError):
+            if (
+                written
+                <= (day := date(year, month, int(match["d1"] or match["d2"])))
+                <= written + _HALF_A_YEAR
+            ):
+                return day
+    return None
+
+
+def days_named(text: str, written: date) -> Iterator[date]:
+    """A weekday, or a date with no year, is taken for the next one: a note is better kept too long than lost."""
+    yield from (dated.day for dated in DateReader().every(text) if dated.day)
+    for match in _SPOKEN_DAY.finditer(text):
+        # Some letters of other alphabets match ours only while case is ignored.
+        with suppress(ValueError):
+            yield from filter(None, [_spoken_day(match, written)])
+
+
+@dataclass(frozen=True)
+class WorkingDays:
+    """A span whose clock stands still on Saturdays and Sundays."""
+
+    count: int
+
+    def end(self, start: datetime) -> datetime:
+        moment = start
+        if start.weekday() > 4:
+            moment = datetime.combine(
+                start.date() + timedelta(days=7 - start.weekday()), time(), start.tzinfo
+            )
+        for _ in range(self.count):
+            moment += timedelta(days=3 if moment.weekday() == 4 else 1)
+        return moment
+
+
+Lifetime = timedelta | WorkingDays
+
+
+def parse_working_days(text: str) -> WorkingDays | None:
+    match = _WORKING_DAYS.fullmatch(text.strip())
+    return WorkingDays(int(match[1])) if match else None
+
+
 def parse_duration(text: str) -> timedelta | None:
     match = _DURATION.fullmatch(text.strip())
     return timedelta(**{_UNITS[match[2][0].lower()]: float(match[1])}) if match else None
 
 
-def format_duration(span: timedelta) -> str:
+def format_duration(span: Lifetime) -> str:
+    if isinstance(span, WorkingDays):
+        return f"{span.count} working day" + "s" * (span.count > 1)
     hours = span / timedelta(hours=1)
     return f"{hours / 24:g}d" if hours > 72 and hours % 24 == 0 else f"{hours:g}h"
 

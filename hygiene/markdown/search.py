@@ -3,7 +3,7 @@
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import closing
 from itertools import pairwise
 
@@ -12,6 +12,8 @@ from hygiene.markdown.patterns import regex
 # Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean do not part all their words with spaces.
 UNSPACED = regex(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]++")
 _MOST_TERMS, _OPENING = 60, 240
+# The stemmer turns the prefix "deploy" into "deploi", which "deployment" does not start with.
+_TABLES = {"stems": "porter unicode61 remove_diacritics 2", "spellings": "unicode61 remove_diacritics 2"}
 
 
 def _spaced(text: str) -> str:
@@ -20,8 +22,11 @@ def _spaced(text: str) -> str:
     return UNSPACED.sub(lambda run: f" {' '.join([*run[0], *map(''.join, pairwise(run[0]))])} ", text)
 
 
-def search(query: str, texts: Sequence[str]) -> list[int]:
-    """The numbers of the texts that have a word of the query: those with most words first, then by BM25."""
+def search(query: str, texts: Sequence[str], lesser: Container[int] = ()) -> list[int]:
+    """The numbers of the texts that have a word of the query.
+
+    Those with most words come first, then those that are not `lesser`, then the best by BM25.
+    """
     words = [
         word for word in dict.fromkeys(_spaced(query).replace("\0", " ").split()) if re.search(r"\w", word)
     ]
@@ -30,17 +35,21 @@ def search(query: str, texts: Sequence[str]) -> list[int]:
     if not terms:
         return []
     # The first words of a long entry say what it is about, so they count twice.
-    rows = ((number, text[:_OPENING], text) for number, text in enumerate(map(_spaced, texts)))
+    rows = [(number, text[:_OPENING], text) for number, text in enumerate(map(_spaced, texts))]
     with closing(sqlite3.connect(":memory:")) as index:
-        index.execute(
-            "CREATE VIRTUAL TABLE texts USING fts5(opening, words, tokenize='porter unicode61 remove_diacritics 2')"
-        )
-        index.executemany("INSERT INTO texts (rowid, opening, words) VALUES (?, ?, ?)", rows)
+        for table, tokenizer in _TABLES.items():
+            index.execute(f"CREATE VIRTUAL TABLE {table} USING fts5(opening, words, tokenize='{tokenizer}')")
+            index.executemany(f"INSERT INTO {table} (rowid, opening, words) VALUES (?, ?, ?)", rows)
 
         def matching(wanted: str) -> list[int]:
-            return [row for (row,) in index.execute("SELECT rowid FROM texts(?) ORDER BY rank", (wanted,))]
+            found = (
+                index.execute(f"SELECT rowid FROM {table}(?) ORDER BY rank", (wanted,)) for table in _TABLES
+            )
+            return list(dict.fromkeys(row for some in found for (row,) in some))
 
         holders = [set(matching(term)) for term in terms]
         openings = set(matching(f"opening: ({' AND '.join(terms)})"))
         ranked = matching(" OR ".join(terms))
-    return sorted(ranked, key=lambda row: (-sum(row in some for some in holders), row not in openings))
+    return sorted(
+        ranked, key=lambda row: (-sum(row in some for some in holders), row in lesser, row not in openings)
+    )

@@ -139,9 +139,11 @@ class Entry:
 
     @property
     def is_meant_to_last(self) -> bool:
-        """A decision or a lesson, by its tag or by its first words."""
-        by_words = self.ages and self.confidence != "hypothesis" and cue("meant-to-last").match(self.text)
-        return self.confidence == "decided" or bool(by_words)
+        """A decision, a lesson or a prohibition, by its tag or by its words."""
+        if not self.ages or self.confidence in ("decided", "hypothesis"):
+            return self.confidence == "decided"
+        forbids = self.kind == "note" and self.ticked is None and cue("prohibition").search(self.text[:500])
+        return bool(forbids or cue("meant-to-last").match(self.text))
 
     @property
     def kept(self) -> bool:

@@ -20,7 +20,7 @@ def _passage(text: str, query: str) -> str:
 def _lines(hit: Hit, query: str, root: str) -> Iterator[str]:
     yield "- " + _passage(hit.text, query)
     about = [hit.date, f"{hit.file}:{hit.line}", "private" * hit.private]
-    about += [f"archived {hit.archived_on or ''} from {hit.place} ({hit.why})"] if hit.archived else []
+    about += [f"archived {hit.archived_on or ''} from {hit.place} ({hit.why})"] if hit.archived else [hit.why]
     yield style("  " + excerpt("; ".join(filter(None, about)), 500), dim=True)
     yield from [f"  Bring it back: {with_root(hit.restore, root)}"] if hit.restore else []
 

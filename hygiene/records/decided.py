@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from hygiene.model.operations import Trait
+from hygiene.markdown.words import excerpt
+from hygiene.model.entries import Entry
+from hygiene.model.operations import Op, Trait
 from hygiene.model.proposals import Proposal
 from hygiene.model.records import Decision
 
@@ -45,6 +47,17 @@ class Decided:
 
     def verdict(self, key: str) -> str:
         return self.standing[key].action if key in self.standing else ""
+
+    def objection_to(self, note: Entry) -> str:
+        """What a verifier said when it kept the note out of Durable."""
+        said = (
+            self.standing.get(Proposal(Op.PROMOTE, [note]).key)
+            if self.decisions and note.is_short_lived
+            else None
+        )
+        if not (said and said.action == "reject" and said.by_verifier and said.reason):
+            return ""
+        return f"{excerpt(said.by, 30)} would not make it a fact: {excerpt(said.reason, 300)}"
 
     @cached_property
     def bound_groups(self) -> dict[tuple[str, str], Decision]:

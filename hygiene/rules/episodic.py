@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from hygiene.layouts.ageing import has_outlived
 from hygiene.markdown.words import listing, plural
 from hygiene.model.edits import Archive, Edit, Move
 from hygiene.model.entries import Entry
@@ -67,7 +68,9 @@ def stale_episodic(context: Context) -> Output:
         if awaited and not (isinstance(promotion, Blocked) and promotion.until == NOTHING):
             allowed = max(allowed, DECISION_WAIT)
         is_on_its_way = promotion and context.decided.verdict(promotion.key) in ("approve", "nominate")
-        if project.now - written > allowed and not is_on_its_way:
+        if project.now - written <= allowed or is_on_its_way:
+            continue
+        if has_outlived(entry, allowed, since=written, now=project.now, zone=project.policy.zone):
             stale.append((entry, allowed))
     groups = context.groups(Op.COMPACT, (entry for entry, _ in stale))
     proposed = {entry for group in groups for entry in group}

@@ -1,5 +1,6 @@
 """Scratch past its time to live."""
 
+from hygiene.layouts.ageing import has_outlived
 from hygiene.markdown.dates import format_duration
 from hygiene.model.edits import Archive, Edit, Move
 from hygiene.model.entries import Entry
@@ -25,7 +26,7 @@ def _carry(context: Context, entry: Entry, finding: Finding) -> Proposal:
         under = [entry.inherited_date.text] if entry.inherited_date and dated_by_heading else []
         return [Move(entry, end_of_tier(context, "episodic", (*under, *entry.topic)))]
 
-    reason = f"{entry.label} is a decision or a lesson, so it outlives Scratch"
+    reason = f"{entry.label} is a decision, a lesson or a prohibition, so it outlives Scratch"
     return Proposal(Op.CARRY, [entry], reason, edits, settles=finding)
 
 
@@ -35,7 +36,7 @@ def expired_scratch(context: Context) -> Output:
         if entry.kept or context.flagged(entry, BAD_DATE) or not (written := context.written_at(entry)):
             continue
         ttl = project.policy.scratch_ttl if entry.ttl is None else entry.ttl
-        if project.now - written <= ttl:
+        if not has_outlived(entry, ttl, since=written, now=project.now, zone=project.policy.zone):
             continue
         reason = f"older than its {format_duration(ttl)} in Scratch"
         yield (finding := Finding.on([entry], EXPIRED_SCRATCH, f"{entry.label} is {reason}."))

@@ -127,7 +127,9 @@ def test_nobody_is_asked_about_what_is_blocked_and_quitting_writes_nothing(repo,
     )
     before, review = repo.files(), terminal()
     assert "1 of 1" in review.press(key)
-    assert "is a decision or a lesson, but Durable is full" in review.until("1 proposal left open.")
+    assert "is a decision, a lesson or a prohibition, but Durable is full" in review.until(
+        "1 proposal left open."
+    )
     assert (review.process.wait(), repo.files()) == (0, before)
 
 

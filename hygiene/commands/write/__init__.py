@@ -56,4 +56,6 @@ def command(
     result = write(
         call.project(), lambda fresh: plan_write(fresh, note), commit=commit, wait_seconds=_PATIENCE
     )
-    call.finish(result, lambda: render_command(result, call.root))
+    # The decision is the evaluator's. Where no entry came of it, "create" would claim that the note is stored.
+    shown = result if result.entry else result.model_copy(update={"decision": None})
+    call.finish(result, lambda: render_command(shown, call.root))

@@ -33,6 +33,7 @@ from hygiene.rules.scratch import EXPIRED_SCRATCH
 # An entry that will be gone sooner than the new note cannot stand in for it.
 _SHORTER_LIVED = {"episodic": ("scratch",), "durable": ("scratch", "episodic")}
 _QUARTERS_SEARCHED = 5
+_LIVES_ON = (Op.DEDUPE, Op.MERGE, Op.WRITE, Op.PROMOTE)
 
 
 def _require_a_place(memory: Memory) -> None:
@@ -134,7 +135,8 @@ def _is_leaving(context: Context, entry: Entry) -> bool:
 def _archived_before(project: Project, note: Entry) -> list[str]:
     """It names no text, since the archive may be private."""
     memory, terms = project.memory, terms_of(note.text)
-    past = project.archived(_QUARTERS_SEARCHED)
+    # What was folded, reworded or promoted lives on, so it was not lost.
+    past = [found for found in project.archived(_QUARTERS_SEARCHED) if found.op not in _LIVES_ON]
     past += (found for layout in memory.layouts for found in layout.own_archive(memory))
     # Reading a note closely is slow, so one with hardly a word in common is passed over.
     words = set(re.findall(r"\w{3,5}", note.text.lower()))
@@ -181,8 +183,10 @@ def plan_write(project: Project, note: Note) -> Plan:
         plan.notices.append(f"{target.label} says this already.")
         if not guarded and (edits := more_evidence(target, written.evidence)):
             _apply(plan, note, target, edits)
+            plan.notices.append("The new evidence was added to it.")
     elif target and (renewed or (renamed and target.own_id)):
         _rewrite(plan, note, target, pending)
+        plan.notices.append(f"{target.label} said this already, and was written anew.")
     elif note.tier == "durable" or action == "skip" or (action == "update" and guarded):
         _defer(plan, note, pending, decision, target)
     elif target and action == "update" and not decision.by_model:

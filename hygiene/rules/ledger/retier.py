@@ -41,7 +41,7 @@ def _wanted(review: Review, fact: Entry, predecessors: list[str]) -> dict[str, s
     fields = review.counted_fields(fact)
     if missing := [old for old in predecessors if old not in linked_ids(fact, "supersedes")]:
         fields["supersedes"] = ", ".join([*linked_ids(fact, "supersedes"), *missing])
-    if not fact.fields.get("origin") and (origin := review.origin(fact)):
+    if review.lacks_origin(fact) and (origin := review.origin(fact)):
         fields["origin"] = origin
     return fields
 

@@ -1,5 +1,7 @@
 """The arithmetic of decay: what each fact's footer should say, from all the logs."""
 
+import posixpath
+import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
@@ -115,6 +117,17 @@ class Review:
             tier = self.tier_by_use(fact)
             fields["tier"] = "archive-candidate" if tier == "archived" else tier
         return fields
+
+    @cached_property
+    def _log_names(self) -> set[str]:
+        return {log.name for log in self.ledger.logs}
+
+    def lacks_origin(self, fact: Entry) -> bool:
+        """It names none, or a log that does not exist. An origin in other words is its writer's."""
+        name = posixpath.basename(origin := fact.fields.get("origin", "")).removesuffix(".md")
+        return not origin or (
+            bool(re.fullmatch(r"\d{4}-\d\d-\d\d-\d{6}", name)) and name not in self._log_names
+        )
 
     def origin(self, fact: Entry) -> str:
         return next((log.name for log in self.ledger.naming(fact.own_id) if fact.own_id in log.created), "")

@@ -173,13 +173,13 @@ def _idle_changes(context: Context, checked: dict[Entry, list[Verdict]]) -> set[
 def _changes_after_a_proof(
     context: Context, checked: dict[Entry, list[Verdict]]
 ) -> set[tuple[Entry, Verdict]]:
-    """While a reader's quote stands, later commits to its file ask nothing."""
+    """While a reader's quote stands, later commits to its file ask nothing. Nor do those that it corrected for."""
     return {
         (fact, verdict)
         for fact, verdicts in checked.items()
         for verdict in verdicts
         if verdict.first_change and (record := _confirmation(context, fact))
-        if verdict.first_change[0].authored > record.ts
+        if (record.successor or verdict.first_change[0].authored > record.ts)
         and any(p.path == verdict.first_change[1] for p in record.proof)
     }
 

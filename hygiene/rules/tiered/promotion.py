@@ -18,6 +18,12 @@ from hygiene.rules.tiered.evidence import gone_among, mended_evidence
 from hygiene.rules.tiered.facts import active_facts
 from hygiene.rules.tiered.recurring import SIGHTINGS_FOR_PROMOTION, recurring_lessons
 
+DOUBTED_NOTE = Code(
+    "doubted-note",
+    "A verifier has turned down a note as a fact, and agents still read it.",
+    by_time=True,
+    revised=2,
+)
 # Never reported: it only gives a rejection something to remember.
 _RECURRING = Code("recurring", "")
 
@@ -65,6 +71,8 @@ def promotions(context: Context) -> Output:
         decided = note.is_meant_to_last and note.tier == "episodic"
         if not note.can_be_promoted or note.tier == "durable":
             continue
+        if objection := context.decided.objection_to(note):
+            yield Finding.on([note], DOUBTED_NOTE, f"{note.label} still stands, though {objection}")
         named_by = named.get(Proposal(Op.PROMOTE, [note]).key) if named else None
         if not (decided or named_by or note.also_seen):
             continue
@@ -76,7 +84,7 @@ def promotions(context: Context) -> Output:
         if note in taken or not context.may_compare(note) or not has_earned_it:
             continue
         known = statement_key(note) in facts
-        why = "is a decision or a lesson" if decided else f"was seen on {days} days"
+        why = "is a decision, a lesson or a prohibition" if decided else f"was seen on {days} days"
         proposal = _promote(context, note, f"was put forward by {excerpt(named_by, 30)}" if named_by else why)
         if known:
             proposal = _blocked(proposal, "Durable has it already", NOTHING)
