@@ -1,5 +1,6 @@
 """Is the memory any good? Pass, partial or fail on re-entry, update, evidence and action. Reads only."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from hygiene.checkpoint.comparison import compare_checkpoints
@@ -53,8 +54,10 @@ def evaluate(project: Project, surveyed: Survey | None = None) -> Checkpoint:
     return Grading(project, surveyed).checkpoint()
 
 
-def evaluate_at(project: Project, at: str | None, since: str | None) -> Checkpoint:
-    """`at` and `since` are dates or commits, as the user typed them."""
+def evaluate_at(
+    project: Project, at: str | None, since: str | None, judge: Callable[[Grading], None] | None = None
+) -> Checkpoint:
+    """`at` and `since` are dates or commits, as the user typed them. `judge` may revise the calls."""
     then = project if at is None else project_at(project, at, "--at")
     earlier = None if since is None else project_at(project, since, "--since")
     if earlier and earlier.now > then.now:
@@ -65,6 +68,8 @@ def evaluate_at(project: Project, at: str | None, since: str | None) -> Checkpoi
     # A memory that had not been started at the cutoff is an empty one. None at all is the wrong folder.
     if not graded.inputs.layouts and not project.workspace.exists(alphax.FOLDER):
         project.require_memory()
+    if judge:
+        judge(graded)
     checkpoint = graded.checkpoint()
     if earlier:
         checkpoint.since = compare_checkpoints(Grading(earlier), graded)

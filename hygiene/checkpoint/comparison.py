@@ -2,7 +2,6 @@
 
 from hygiene.checkpoint.grading import Grading
 from hygiene.checkpoint.inputs import place, quoted
-from hygiene.checkpoint.outdated import asserts
 from hygiene.checkpoint.result import Comparison, Fact
 from hygiene.compare.candidates import Index
 from hygiene.compare.judgment import Relation, Statement
@@ -20,8 +19,10 @@ def _key(entry: Entry) -> str:
 
 def _facts(graded: Grading) -> dict[str, Entry]:
     """No commit holds an ignored file, so its notes cannot be compared."""
+    shared = (entry for entry in graded.inputs.live if not entry.private and entry.kind != "lines")
+    # A passing observation is no fact.
     kept = (
-        e for e in graded.inputs.live if not e.private and (e.own_id or asserts(e) or e.ticked is not None)
+        e for e in shared if e.own_id or e.ticked is not None or not e.is_short_lived or e.is_meant_to_last
     )
     return {_key(entry): entry for entry in kept}
 
@@ -60,8 +61,7 @@ def compare_checkpoints(earlier: Grading, later: Grading) -> Comparison:
     before, after = _facts(earlier), _facts(later)
     gone = [entry for key, entry in before.items() if key not in after]
     reworded = _rewordings(gone, [entry for key, entry in after.items() if key not in before])
-    due = {c.entry: c.detail for c in later.sources.claims if c.standing in ("contradicted", "dead")}
-    due |= {old.entry: old.why for old in later.outdated}
+    due = {entry: fault.text for fault in later.faults if fault.is_proof for entry in fault.entries}
     stayed, changed, added, should_have = [], [], [], []
     for key, new in after.items():
         if not (old := before.get(key) or reworded.get(new)):
@@ -69,7 +69,7 @@ def compare_checkpoints(earlier: Grading, later: Grading) -> Comparison:
         elif difference := _difference(old, new):
             changed.append(_fact(new, difference))
         elif new in due:
-            should_have.append(_fact(new, f"it {due[new]}"))
+            should_have.append(_fact(new, due[new]))
         else:
             stayed.append(_fact(new))
     fates = {_key(entry): "archived" for entry in later.project.memory.archived}

@@ -1,29 +1,24 @@
 """One checkpoint of one state of the project: the four calls, and what follows from them."""
 
-from functools import cached_property
-
-from hygiene.checkpoint.action import NextStep, find_steps, judge_action
-from hygiene.checkpoint.evidence import judge_evidence
-from hygiene.checkpoint.inputs import CheckpointInputs, place
-from hygiene.checkpoint.lifecycle import expired, lifecycle
-from hygiene.checkpoint.outdated import Newer, Outdated
-from hygiene.checkpoint.passages import find_passages
-from hygiene.checkpoint.reentry import judge_reentry
-from hygiene.checkpoint.result import Call, Checkpoint, Observation
+from hygiene.checkpoint.calls import action, by_faults, reentry, unfaulted
+from hygiene.checkpoint.faults import faults_in
+from hygiene.checkpoint.inputs import CheckpointInputs, place, quoted
+from hygiene.checkpoint.lifecycle import claims_in
+from hygiene.checkpoint.result import Call, Checkpoint, Grade, Observation
 from hygiene.checkpoint.smoke import SMOKE_TEST, smoke_test
-from hygiene.checkpoint.sources import WORST_FIRST, Sources
-from hygiene.checkpoint.timeline import Timeline
-from hygiene.checkpoint.update import judge_update, mixed_in
+from hygiene.checkpoint.stale_if import why_met
+from hygiene.checkpoint.state import WorkingState
 from hygiene.engine.survey import Survey, survey
 from hygiene.layouts.alphax import read_alphax
-from hygiene.markdown.words import listing, plural
-from hygiene.model.entries import Entry
+from hygiene.markdown.words import listing
+from hygiene.model.result import Reading
 from hygiene.project import Project
 
 DIMENSIONS = ("re-entry", "update", "evidence", "action")
 # A memory that misleads does more harm than one that is silent.
 _URGENCY = ("update", "re-entry", "action", "evidence")
-_MOST_PARKED_STEPS = 2
+_WORST_FIRST: tuple[Grade, ...] = ("fail", "partial", "pass")
+_MOST_STEPS = 3
 
 
 class Grading:
@@ -31,62 +26,72 @@ class Grading:
         self.project = project
         local = read_alphax(project.workspace, project.policy.zone)
         self.inputs = CheckpointInputs(project, surveyed or survey(project), local)
-        self.timeline, self.sources = Timeline(self.inputs), Sources(self.inputs)
-        self.passages, self.smoke = find_passages(self.inputs), smoke_test(project)
-        self.expired = list(expired(self.inputs))
+        self.faults, self.state = faults_in(self.inputs), WorkingState(self.inputs)
+        self.smoke = smoke_test(project)
+        self.calls = self._calls()
+        self.reading: Reading | None = None
+        self._revised: set[str] = set()
 
-    @cached_property
-    def outdated(self) -> list[Outdated]:
-        newer = Newer(self.inputs, self.timeline, self.sources).outdated()
-        first_reasons: dict[Entry, Outdated] = {}
-        for old in (*mixed_in(self.inputs), *newer, *self.expired):
-            first_reasons.setdefault(old.entry, old)
-        return list(first_reasons.values())
-
-    @cached_property
-    def steps(self) -> list[NextStep]:
-        return find_steps(self.inputs, self.passages, self.timeline, self.sources)
-
-    @cached_property
-    def calls(self) -> dict[str, Call]:
-        inputs, claims = self.inputs, self.sources.claims
-        if inputs.is_empty:
+    def _calls(self) -> dict[str, Call]:
+        if self.inputs.is_empty:
             missing = [Observation(basis="missing", text="The memory holds no note that the cutoff allows")]
             remedy = "Write down the current priority, its boundary, the main risk and the next step."
             failure = Call.of("fail", "the memory is empty", missing, "There is nothing to judge.", remedy)
             return dict.fromkeys(DIMENSIONS, failure)
-        return {
-            "re-entry": judge_reentry(
-                inputs, self.passages, self.steps, self.timeline, self.smoke, bool(self.expired)
-            ),
-            "update": judge_update(inputs, claims, self.outdated),
-            "evidence": judge_evidence(inputs, claims),
-            "action": judge_action(inputs, self.steps),
+        otherwise = {
+            "re-entry": reentry(self.state, self.smoke),
+            "update": unfaulted("nothing is proved false or overtaken", self.state),
+            "evidence": unfaulted("nothing that is cited is known to be gone", self.state),
+            "action": action(self.state),
         }
+        return {name: by_faults(name, self.faults) or call for name, call in otherwise.items()}
+
+    def revise(self, name: str, call: Call) -> bool:
+        """Takes an agent's call, unless it is kinder than a proof allows."""
+        proved = by_faults(name, [fault for fault in self.faults if fault.is_proof])
+        if proved and _WORST_FIRST.index(call.call) > _WORST_FIRST.index(proved.call):
+            return False
+        if proved:
+            call = Call.of(call.call, call.summary, proved.remarks + call.remarks, call.gap, call.remedy)
+        self.calls[name] = call
+        self._revised.add(name)
+        return True
 
     def _agenda(self) -> list[str]:
         """What fails comes first, and a contradiction; then the work itself; then the lesser gaps."""
         calls = self.calls
         lacking = sorted(
-            (name for name in _URGENCY if calls[name].call != "pass"), key=lambda n: calls[n].call != "fail"
+            (n for n in _URGENCY if calls[n].call != "pass"), key=lambda n: calls[n].call != "fail"
         )
-        urgent = [n for n in lacking if calls[n].call == "fail" or (n == "update" and self.outdated)]
-        ready = calls["action"].call == "pass"
-        verbs = {"next step": "Take up", "no-op": "Nothing is to be done:"}
-        work = [f"{verbs.get(step.kind, 'Get a decision on')} {step}." for step in self.steps[:1] if ready]
-        others = self.steps[1 : 1 + _MOST_PARKED_STEPS]
-        more = len(self.steps) - 1 - len(others)
-        return [
-            *dict.fromkeys(calls[name].remedy for name in urgent),
-            *work,
-            *(calls[name].remedy for name in lacking if name not in urgent),
-            *(f"Also open: {step}." for step in others),
-            *([f"{plural(more, 'more open step')}."] if more > 0 else []),
-        ]
+        urgent = [name for name in lacking if calls[name].call == "fail" or name == "update"]
+        steps = [f"{quoted(step.text, 140)} ({place(step)})." for step in self.state.steps[:_MOST_STEPS]]
+        work = (
+            [calls["action"].remedy]
+            if "action" in self._revised
+            else [f"Take up {step}" for step in steps[:1]]
+        )
+        agenda = (
+            *(calls[name].remedy for name in urgent),
+            *(work if "action" not in lacking else ()),
+            *(calls[name].remedy for name in lacking),
+            *(f"Also open: {step}" for step in steps[1:] if "action" not in self._revised),
+        )
+        return list(dict.fromkeys(filter(None, agenda))) or ["Nothing in the memory needs mending."]
+
+    def _questions(self) -> list[str]:
+        unjudged = (c for c in self.inputs.alphax.stale_if if why_met(self.inputs, c) is None)
+        questions = [f"Has this happened: {quoted(c.raw)} ({place(c)})?" for c in unjudged]
+        if self.smoke:
+            questions.append(f"Can a newcomer answer the questions in {SMOKE_TEST} from memory alone?")
+        if not self._revised:
+            questions.append(
+                "Is what the notes say in prose true, and enough to go on with? `--agent NAME` reads it."
+            )
+        return questions
 
     def _notices(self) -> list[str]:
         inputs, git = self.inputs, self.project.git
-        notices = []
+        notices = list(self.reading.notices if self.reading else ())
         if git and git.revision:
             notices.append("Read from a commit: files that git ignores, such as .alphaX/, count as missing.")
         elif any(entry.private for entry in inputs.live):
@@ -102,9 +107,7 @@ class Grading:
 
     def checkpoint(self) -> Checkpoint:
         git, (next_action, *parked) = self.project.git, self._agenda()
-        claims = sorted(self.sources.claims, key=lambda claim: WORST_FIRST.index(claim.standing))
-        question = f"Can a newcomer answer the questions in {SMOKE_TEST} from memory alone?"
-        smoke = [question] if self.smoke else []
+        has_failed = any(call.call == "fail" for call in self.calls.values())
         return Checkpoint(
             cutoff=self.project.now,
             commit=git.log.commits[0].sha if git and git.log.commits else None,
@@ -114,9 +117,10 @@ class Grading:
             calls=self.calls,
             next_action=next_action,
             parked=parked,
-            questions=[*self.inputs.questions, *smoke],
-            claims=[lifecycle(self.inputs, claim) for claim in claims],
+            questions=self._questions(),
+            claims=claims_in(self.inputs, self.faults),
             smoke_test=self.smoke,
             notices=self._notices(),
-            exit_code=int(any(call.call == "fail" for call in self.calls.values())),
+            reading=self.reading,
+            exit_code=int(has_failed or bool(self.reading and self.reading.failures)),
         )

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
-from typing import Literal, get_args
+from dataclasses import dataclass
+from functools import cached_property
 
+from hygiene.checkpoint.titles import roles_of
 from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.engine.survey import Survey
 from hygiene.layouts import alphax
@@ -19,36 +19,13 @@ from hygiene.markdown.patterns import regex
 from hygiene.markdown.secrets import mask
 from hygiene.markdown.words import excerpt
 from hygiene.model.entries import Entry
-from hygiene.model.findings import Finding
 from hygiene.project import Project
 from hygiene.rules.ledger.usage import is_superseded
 
-Role = Literal["priority", "boundary", "risk", "action", "question", "blocked", "parked", "done", "retired"]
-
-_TITLE_PARTS = regex(r"[/&,:：()（）\[\]—–|]| - | and ")
-LOGS_READ = 20
-INSTRUCTIONS = (*INSTRUCTION_LAYOUTS, "guide")
-"""`guide` is a ledger's instructions and vision."""
 _OUR_SECTION = regex(r"(?i)\W*hygiene proposals?\b|memory (?:references|review)\b")
 _BOILERPLATE = regex(
-    r"(?i)>|this (?:file|document) \w+s\b|\W*(?:none|nothing|n/a|tbd)\b[^.]{0,20}\W*$|\[[^\]]*\]$"
+    r"(?i)>|this (?:file|document) \w+s\b|\W*(?:none|nothing|n/a|tbd)\b[^.]{0,20}\W*$|(?:[-*+] )?\[[^\]]*\]$"
 )
-
-
-@cache
-def _title_patterns() -> dict[Role, re.Pattern[str]]:
-    before = f"(?:(?:{cue('title-qualifier').pattern}) ){{0,2}}"
-    after = "(?: actuelle| actual| atual| right now| now| today| for .*)?"
-    return {role: regex(f"{before}(?:{cue(f'{role}-role').pattern}){after}") for role in get_args(Role)}
-
-
-@lru_cache(maxsize=4096)
-def roles_of(title: str) -> frozenset[Role]:
-    """A whole part of the title must match, so "Next.js" is no next step and "Focus rings" no priority."""
-    parts = (" ".join(re.findall(r"p\d|[^\W\d_]+", part)) for part in _TITLE_PARTS.split(title[:200].lower()))
-    return frozenset(
-        role for part in parts for role, pattern in _title_patterns().items() if pattern.fullmatch(part)
-    )
 
 
 def plain(text: str) -> str:
@@ -64,20 +41,19 @@ def quoted(text: str, width: int = 90) -> str:
     return f'"{excerpt(plain(mask(text[:4000])), width)}"'
 
 
+def name_of(entry: Entry) -> str:
+    return excerpt(entry.own_id) if entry.own_id else quoted(entry.text, 60)
+
+
 @dataclass
 class CheckpointInputs:
     project: Project
     survey: Survey
     alphax: alphax.AlphaX
-    questions: list[str] = field(default_factory=list)
-    """The dimensions leave here what they cannot judge."""
 
     @property
     def layouts(self) -> list[str]:
         return [*self.project.memory.names, *([alphax.NAME] if self.alphax.documents else [])]
-
-    def findings(self, *codes: str) -> list[Finding]:
-        return [finding for finding in self.survey.findings if finding.code in codes]
 
     @cached_property
     def _written(self) -> list[Entry]:
@@ -131,43 +107,33 @@ class CheckpointInputs:
         return _without(self._written, [*self.late, *self.retired])
 
     @cached_property
-    def logs(self) -> list[list[Entry]]:
-        """The notes of the latest session or daily logs, newest first."""
-        memory, workspace = self.project.memory, self.project.workspace
-        days: list[tuple[Dated | None, str]] = [
-            (e.inherited_date, e.file) for e in memory.entries if e.kind == "file"
-        ]
+    def last_log(self) -> list[Entry]:
+        """The notes of the latest session or daily log. What an older one left to do may have been done since."""
+        memory = self.project.memory
+        days = [(entry.inherited_date, entry.file) for entry in memory.entries if entry.kind == "file"]
         days += (log for layout in memory.layouts for log in layout.dated_logs())
         allowed = [
             (day.start, path, day) for day, path in days if day and day.start and not self._is_late(day)
         ]
-        logs = []
-        for _, path, day in sorted(allowed, key=lambda log: log[:2], reverse=True)[:LOGS_READ]:
-            logs.append(list(filter(_says_something, self._entries_in(workspace.document(path), "log"))))
-            for entry in logs[-1]:
-                entry.dated, entry.inherited_date = None, day
-        return logs
+        if not allowed:
+            return []
+        _, path, day = max(allowed, key=lambda log: log[:2])
+        notes = list(filter(_says_something, self._entries_in(self.project.workspace.document(path), "log")))
+        for entry in notes:
+            entry.dated, entry.inherited_date = None, day
+        return notes
 
     @property
     def is_empty(self) -> bool:
-        return not self.live and not any(self.logs)
+        return not self.live and not self.last_log
 
     def file_of(self, entry: Entry) -> NativeFile | None:
         native = self.project.memory.find(Native)
         return native.files.get(entry.file) if native else None
 
-    def topic_of(self, entry: Entry) -> NativeFile | None:
-        file = self.file_of(entry)
-        return file if file and file.files.syntax == "topic" else None
-
     def is_instruction(self, entry: Entry) -> bool:
-        """A person's standing order, as against what an agent noted."""
-        file = self.file_of(entry)
-        if entry.layout == "openclaw":
-            return "MEMORY" not in entry.file and not entry.file.startswith("memory/")
-        if file and file.front_matter.get("type") in ("user", "feedback"):
-            return True
-        return entry.layout in INSTRUCTIONS or entry.file.endswith("USER.md")
+        """A person's standing order, as against what an agent noted. `guide` is a ledger's instructions and vision."""
+        return entry.layout in (*INSTRUCTION_LAYOUTS, "guide")
 
     def is_memory(self, path: str) -> bool:
         is_policy = path == self.project.locations.policy

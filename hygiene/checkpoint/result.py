@@ -7,12 +7,12 @@ from pydantic import AfterValidator
 
 from hygiene.markdown.secrets import mask
 from hygiene.markdown.words import one_line
-from hygiene.model.result import Coverage
+from hygiene.model.result import Coverage, Reading
 from hygiene.model.serialization import JsonModel
 
 Grade = Literal["pass", "partial", "fail"]
 Basis = Literal["observed", "inferred", "remembered", "missing"]
-"""Seen in the files or in git; concluded by a rule; only said by the memory; looked for and not found."""
+"""Seen in the files or in git; concluded by an agent; only said by the memory; looked for and not found."""
 Standing = Literal["contradicted", "dead", "missing", "vague", "outdated", "unchecked", "holds"]
 """What a claim's evidence is worth, worst first."""
 Text = Annotated[str, AfterValidator(lambda text: one_line(mask(text)).replace("....", "..."))]
@@ -100,4 +100,6 @@ class Checkpoint(JsonModel):
     smoke_test: list[SmokeQuestion]
     notices: list[Text]
     since: Comparison | None = None
+    reading: Reading | None = None
+    """What the agent has spent, and why it failed."""
     exit_code: int

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from hygiene.checkpoint.inputs import plain
 from hygiene.checkpoint.result import SmokeQuestion
-from hygiene.claims.extract import paths_in
 from hygiene.layouts.ledger.layout import ARCHIVE, CONTINUITY, SESSIONS, THREADS, VISION, Ledger
 from hygiene.markdown.blocks import BULLET
 from hygiene.markdown.document import Document
@@ -16,6 +15,7 @@ from hygiene.project import Project
 
 SMOKE_TEST = "memory/smoke-test.md"
 _ARROW = regex(r"\(\s?(?:→|->|=>|see:? )")
+_PATH = regex(r"(?<![\w./:-])\.?\w[\w./-]{0,200}(?:\.md|/)(?![\w/-])")
 _PLACES = {
     "continuity": CONTINUITY,
     "instructions": "memory/instructions.md",
@@ -46,7 +46,7 @@ def _targets(project: Project, pointer: str) -> Iterator[tuple[str, bool]]:
     matches = _TITLE_OR_PLACE.finditer(pointer)
     words = [(m.start(), m[1] or "", _PLACES.get((m[2] or "").lower(), "")) for m in matches]
     unquoted = _TITLE_OR_PLACE.sub(lambda match: " " * len(match[0]), pointer)
-    words += ((c.start, "", c.written) for c in paths_in(unquoted) if c.written.endswith((".md", "/")))
+    words += ((match.start(), "", match[0]) for match in _PATH.finditer(unquoted))
     for _, title, path in sorted(words):
         if title:
             path = named.pop()[0] if named and not named[-1][1] else named[-1][0] if named else CONTINUITY

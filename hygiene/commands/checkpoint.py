@@ -1,15 +1,21 @@
-"""Grade the memory: re-entry, update, evidence, action. Writes nothing."""
+"""Grade the memory: re-entry, update, evidence, action. Changes no memory."""
 
 import sys
+from dataclasses import replace
+from functools import partial
 
 import click
 
 from hygiene.checkpoint import evaluate_at
+from hygiene.cli.agent_options import agent_options, chosen
 from hygiene.cli.options import Call, at_most_one, common, progress
+from hygiene.loop.options import AgentOptions
 from hygiene.output.checkpoint import blank_form, checkpoint_markdown, checkpoint_text
+from hygiene.reader.checkpoint import judge
 
 
 @click.command()
+@agent_options
 @click.option("--at", metavar="DATE|COMMIT", help="Read the memory and the source as they were then.")
 @click.option("--since", metavar="DATE|COMMIT", help="Compare with the checkpoint then.")
 @click.option(
@@ -17,7 +23,9 @@ from hygiene.output.checkpoint import blank_form, checkpoint_markdown, checkpoin
 )
 @click.option("--blank", is_flag=True, help="Print the empty form, to fill in by hand.")
 @common(path=True)
-def command(call: Call, at: str | None, since: str | None, form: str | None, blank: bool) -> None:
+def command(
+    call: Call, agent: AgentOptions, at: str | None, since: str | None, form: str | None, blank: bool
+) -> None:
 
     at_most_one(format=form, json=call.as_json, blank=blank)
     if blank:
@@ -25,7 +33,9 @@ def command(call: Call, at: str | None, since: str | None, form: str | None, bla
         return
     with progress() as step:
         step("Grading the memory")
-        checkpoint = evaluate_at(call.project(), at, since)
+        project = call.project()
+        by_agent = partial(judge, project, replace(agent, progress=step)) if chosen(agent) else None
+        checkpoint = evaluate_at(project, at, since, by_agent)
     render = checkpoint_markdown if form == "md" else checkpoint_text
     call.show(checkpoint.to_json() if call.as_json else render(checkpoint))
     sys.exit(checkpoint.exit_code)

@@ -63,6 +63,11 @@ def checkpoint_text(checkpoint: Checkpoint) -> str:
     title = style(f"Checkpoint of {_where(checkpoint)}", bold=True)
     lines = [f"{title}, {timestamp(checkpoint.cutoff)} ({layouts})"]
     lines.append(f"Audit: {checkpoint.audit}.")
+    if reading := checkpoint.reading:
+        lines.append(
+            f"Agent: {reading.agent} made {reading.accepted} of the calls, for {reading.tokens:,} tokens."
+        )
+        lines += [style(failure, fg="red") for failure in reading.failures]
     lines += [style(notice, dim=True) for notice in checkpoint.notices]
     for name, call in checkpoint.calls.items():
         lines += _call_lines(name, call)

@@ -13,8 +13,6 @@ from tests.checkpoint.memories import (
 )
 from tests.helpers.support import later
 
-EVIDENCE = ALPHAX[ALPHAX.index("evidence:\n") : ALPHAX.index("decisions:")]
-
 
 def test_a_project_with_only_alphax_passes(shop):
     alphax(shop)
@@ -23,8 +21,6 @@ def test_a_project_with_only_alphax_passes(shop):
     assert f"{CONTEXT}:10: priority" in result["calls"]["re-entry"]["evidence"][0]
     assert "Split large refunds" in result["next_action"]
     assert any("finance picks another rounding rule" in question for question in result["questions"])
-    missing = [r["text"] for r in result["calls"]["evidence"]["remarks"] if r["basis"] == "missing"]
-    assert missing == ['"The sandbox behaves like production" is listed as unverified']
 
 
 def test_no_break_spaces_indent_as_well(shop):
@@ -77,15 +73,10 @@ def test_only_a_condition_that_a_rule_can_judge_is_scored(shop, condition, grade
     assert call(shop, "update")[0] == grade
 
 
-def test_a_context_that_was_never_reviewed_has_to_be_confirmed(shop):
-    alphax(shop, ("2026-12-22", "never"))
-    assert grades(checkpoint(shop)) == ALL_PASS | {"re-entry": "partial"}
-
-
 def test_an_old_review_is_stale(shop):
     alphax(shop)
     work(shop, "2027-01-10", "2027-01-20", "2027-02-10")
-    assert grades(checkpoint(shop, now=later(days=60)))["re-entry"] == "fail"
+    assert grades(checkpoint(shop, now=later(days=60)))["re-entry"] == "partial"
 
 
 def test_stale_evidence_with_no_successor_is_still_mixed_in(shop):
@@ -93,33 +84,21 @@ def test_stale_evidence_with_no_successor_is_still_mixed_in(shop):
     assert grades(checkpoint(shop)) == ALL_PASS | {"update": "partial", "evidence": "partial"}
 
 
-def test_a_state_with_no_evidence_is_memory_alone(shop):
-    alphax(shop, (EVIDENCE, "evidence: []\n"), ("    evidence: ev-retries\n", ""))
-    assert call(shop, "evidence")[0] == "fail"
-
-
-def test_a_dead_anchor_weakens_the_evidence(shop):
+def test_a_dead_anchor_fails_the_evidence(shop):
     alphax(shop, ("  - docs/scope.md\ncurrent", "  - docs/spec.md\ncurrent"))
     grade, said = call(shop, "evidence")
-    assert grade == "partial"
-    assert "docs/spec.md: no such path" in said
-
-
-def test_a_newer_decision_wins_over_the_context(shop):
-    alphax(shop)
-    shop.write(
-        ".alphaX/decisions.md", "- 2026-12-24 Amounts are never stored as integer cents in the ledger table\n"
-    )
-    grade, said = call(shop, "update")
     assert grade == "fail"
-    assert "cents conflicts with a later decision" in said
+    assert "no such path" in said
 
 
-def test_an_open_item_needs_an_owner_target_or_check(shop):
-    alphax(shop, ("    owner: ana\n", ""))
-    assert call(shop, "action")[0] == "partial"
+def test_a_value_that_its_source_contradicts_fails_update(shop):
+    alphax(shop, ("MAX_RETRIES is 5", "MAX_RETRIES is 7"))
+    assert call(shop, "update")[0] == "fail"
+
+
+def test_an_item_that_is_done_is_no_step(shop):
     alphax(shop, ("    owner: ana\n", "    status: done\n"))
-    assert call(shop, "action")[0] == "fail"
+    assert call(shop, "action")[0] == "partial"
 
 
 @pytest.mark.parametrize(

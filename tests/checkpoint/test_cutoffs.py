@@ -37,7 +37,7 @@ def test_later_evidence_is_never_backdated(shop):
 def test_a_note_dated_after_the_cutoff_does_not_count(shop):
     tiered(shop, scratch="- 2026-12-24 Next: batch refunds in src/refunds.py", when="2026-12-01T12:00:00Z")
     result = checkpoint(shop, "--at", "2026-12-02")
-    assert result["calls"]["action"]["call"] == "fail"
+    assert result["calls"]["action"]["call"] == "partial"
     assert "dated after the cutoff" in result["notices"][-1]
 
 
@@ -52,14 +52,12 @@ def test_a_branch_counts_from_its_merge(shop):
     assert grades(checkpoint(shop, "--at", "2026-12-23")) == ALL_PASS
 
 
-def test_an_ignored_file_is_evidence_now_and_missing_at_a_commit(shop):
+def test_an_ignored_file_is_not_called_gone_at_a_commit(shop):
     shop.write(".gitignore", "local/\n")
     shop.write("local/load-test.txt", "ok\n")
     tiered(shop, durable=fact("load", "The worker survives the load test", evidence="local/load-test.txt"))
     assert call(shop, "evidence")[0] == "pass"
-    grade, said = call(shop, "evidence", "--at", "HEAD")
-    assert grade == "fail"
-    assert "git ignores" in said
+    assert call(shop, "evidence", "--at", "HEAD")[0] == "pass"
 
 
 def test_before_the_memory_began_it_is_empty(shop):

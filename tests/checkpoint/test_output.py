@@ -31,27 +31,30 @@ def sections(page):
 
 
 def test_the_terminal_view_gives_four_calls_then_one_action_and_what_is_parked(shop):
-    tiered(shop, episodic=PRIORITY)
+    tiered(shop, durable=fact("window", "Refunds are open for a month", evidence=""))
     out = shop.hygiene("checkpoint").out
     assert re.findall(r"(?m)^(PASS|PARTIAL|FAIL) +([\w-]+):", out) == [
-        ("PARTIAL", "re-entry"),
+        ("PASS", "re-entry"),
         ("PASS", "update"),
-        ("PASS", "evidence"),
+        ("PARTIAL", "evidence"),
         ("PASS", "action"),
     ]
     action, _, parked = out.partition("\nNext action\n")[2].partition("\nParked\n")
     assert "Add a retry test" in action
-    assert "risk" in parked
+    assert "window cites no evidence" in parked
 
 
-def test_the_written_evaluation_keeps_the_four_kinds_of_knowledge_apart(shop):
-    tiered(shop, durable=BOUNDARY + RETRIES + fact("window", "Refunds are open for a month", evidence=""))
+def test_the_written_evaluation_keeps_the_kinds_of_knowledge_apart(shop):
+    tiered(
+        shop,
+        scratch="",
+        durable=BOUNDARY + RETRIES + fact("window", "Refunds are open for a month", evidence=""),
+    )
     found = sections(written(shop))
     places = {
-        "Observed evidence": "refunds.retries cites src/refunds.py",
-        "Inference": "The gateway might time out",
+        "Observed evidence": "window cites no evidence",
         "Remembered state": "get voucher refunds out",
-        "Missing evidence": "window cites nothing",
+        "Missing evidence": "No note is marked as a next step",
     }
     for title, words in places.items():
         assert [other for other in places if words in found[other]] == [title]
@@ -67,7 +70,7 @@ def test_each_claim_has_its_lifecycle_by_the_projects_own_policy(shop):
     assert claim["retrieval_path"].startswith(f"{STATE} > Durable facts")
     assert "45 days" in claim["expiry_rule"]
     assert "src/refunds.py" in claim["verification"]
-    assert written(shop).count("- Extraction reason: ") == 2
+    assert written(shop).count("- Extraction reason: ") == 3
 
 
 def test_the_blank_form_has_the_same_sections_and_needs_no_project(shop, tmp_path):

@@ -29,7 +29,7 @@ def main():
         Path(path).write_text(text)
     time.sleep(turn.get("@sleep", 0))
     rows = []
-    for item in task.get("statements") or task["proposals"]:
+    for item in task.get("statements") or task.get("proposals", ()):
         if words := next(
             (words for words in turn if words in item.get("text", item.get("old"))), turn.get("*") and "*"
         ):
