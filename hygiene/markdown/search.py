@@ -25,7 +25,7 @@ def _spaced(text: str) -> str:
 def search(query: str, texts: Sequence[str], lesser: Container[int] = ()) -> list[int]:
     """The numbers of the texts that have a word of the query.
 
-    Those with most words come first, then those that are not `lesser`, then the best by BM25.
+    Those with most words come first, then those that open with them, then those not `lesser`, then by BM25.
     """
     words = [
         word for word in dict.fromkeys(_spaced(query).replace("\0", " ").split()) if re.search(r"\w", word)
@@ -51,5 +51,5 @@ def search(query: str, texts: Sequence[str], lesser: Container[int] = ()) -> lis
         openings = set(matching(f"opening: ({' AND '.join(terms)})"))
         ranked = matching(" OR ".join(terms))
     return sorted(
-        ranked, key=lambda row: (-sum(row in some for some in holders), row in lesser, row not in openings)
+        ranked, key=lambda row: (-sum(row in some for some in holders), row not in openings, row in lesser)
     )
