@@ -226,6 +226,8 @@ class Project(Memo):
 
     def is_memory(self, path: str) -> bool:
         """True for a file of the memory or of its past, and for our own files."""
+        if any(layout.is_reference(path) for layout in self.memory.layouts):
+            return False
         if path in self.memory.documents or self.locations.is_ours(path):
             return True
         return any(layout.keeps(path) for layout in self.memory.layouts)
@@ -277,6 +279,8 @@ class Project(Memo):
     def require_memory(self) -> None:
         if self.memory.names:
             return
+        if self.memory.unread:
+            raise InputError(next(iter(self.memory.unread.values())))
         if self.workspace.exists(STATE_FILE):
             raise InputError(
                 f"{STATE_FILE}: no memory found, as it has no `## Scratch`, `## Episodic` or `## Durable` "

@@ -8,7 +8,7 @@ from hygiene.markdown.words import excerpt
 
 Kind = Literal[
     "path", "link", "wikilink", "name", "command", "version", "dependency", "setting", "count",
-    "commit", "pr", "adr", "url", "foreign", "words",
+    "line", "commit", "pr", "adr", "url", "foreign", "words",
 ]  # fmt: skip
 Form = Literal["prose", "span", "shell", "source", "tree"]
 """Plain words, a code span, a fence of commands, a fence of other code, or a row of a drawn tree."""
@@ -68,9 +68,10 @@ class Verdict:
     """The one that made the claim false."""
     replacement: str = ""
     """What should stand for the written words, where there is one right answer."""
-
     is_void: bool = False
-    """Nothing of it lives on, so a row that is only about it can go."""
+    """Nothing of it lives on, so a row that holds nothing else can go."""
+    needs_binding: bool = True
+    """It is stale only if it held when it was written. A whole path or a package manager can mean only one thing."""
 
     @property
     def is_stale(self) -> bool:

@@ -10,13 +10,27 @@ from hygiene.errors import InputError
 from hygiene.files.source import Source
 from hygiene.git.log import Commit
 from hygiene.git.past import Past
+from hygiene.git.queries import is_outside_the_project
 from hygiene.git.run import ObjectReader
 from hygiene.git.view import GitView, NoHistory
 from hygiene.markdown.document import Document
 from hygiene.markdown.patterns import regex
 from hygiene.memo import Memo
 
-SOURCE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".jsx", ".mjs", ".go", ".rs", ".java", ".kt", ".rb")
+SOURCE_ENDINGS: tuple[str, ...] = (
+    ".py",
+    ".js",
+    ".ts",
+    ".tsx",
+    ".jsx",
+    ".mjs",
+    ".go",
+    ".rs",
+    ".java",
+    ".kt",
+    ".rb",
+)
+SOURCE_ENDINGS += (".c", ".h", ".cc", ".cpp", ".cs", ".php", ".swift")
 _MOST_BYTES = 2**20
 _MOST_KEPT_BYTES, _MOST_READ_BYTES = 32 * 2**20, 96 * 2**20
 _PROSE = regex(
@@ -194,8 +208,25 @@ class Codebase(Memo):
             self._read_bytes += len(data)
         return data
 
-    def may_hold(self, word: str, left: str) -> bool:
-        """True if a file that was passed over may have the word. `left` is the file that last had it."""
+    def is_partly_hidden(self) -> bool:
+        """True if a sparse checkout leaves out code, where any name may live on."""
+        hidden = self.once(
+            Codebase.is_partly_hidden, lambda: self.git.not_checked_out.intersection(self.code_files)
+        )
+        if hidden:
+            self.unchecked["names, scripts and dependencies"] = (
+                "a sparse checkout leaves out some of the code"
+            )
+        return bool(hidden)
+
+    def may_hold(self, word: str, edit: FileEdit) -> bool:
+        """True if code that is out of view may have the word, which that edit took from its last file."""
+        left = edit.path
+        makes_a_submodule = ".gitmodules" in edit.commit.changes
+        if self.is_partly_hidden() or makes_a_submodule or self.in_submodule(left):
+            return True
+        if self.git.prefix and is_outside_the_project(self.git, word):
+            return True
         if left in self.passed_over:
             self.unchecked[f"the names in {left}"] = "it is binary or larger than 1 MiB"
             return True
@@ -244,12 +275,31 @@ class Codebase(Memo):
 
         return self.once((Codebase.tree, commit), regular_files)
 
+    def is_after(self, commit: Commit, other: Commit | None) -> bool:
+        """Goes by the order of the log, since rebased commits share their time. Every commit is after None."""
+        places = self.once(Codebase.is_after, lambda: {c.sha: n for n, c in enumerate(self.git.log.subjects)})
+        return not other or places.get(commit.sha, -1) < places.get(other.sha, -1)
+
     def first_written(self, file: str, words: str) -> Commit | None:
-        """The commit since which the file has had these words. Unlike blame, an edit beside them does not count."""
-        found, wanted = None, words.encode()
-        for edit in (edit for edit in self.edits_of([file]) if edit.commit.sha):
-            if wanted in self.blob(edit.new):
-                found = edit.commit
-                if wanted not in self.blob(edit.old):
-                    break
-        return found
+        """Returns the commit in which the memory first had these words. Unlike blame, it ignores edits beside them."""
+        return self.once(
+            (Codebase.first_written, file, words), lambda: self._trace(file, words.encode(), None)
+        )
+
+    def _trace(self, file: str, words: bytes, before: Commit | None) -> Commit | None:
+        for commit in reversed(self.commits_of(file)):
+            if not commit.sha or (before and not self.is_after(before, commit)):
+                break
+            if file in commit.changes and words in self.blob(commit.objects(file)[1]):
+                source = self._moved_from(commit, words)
+                return (self._trace(source, words, commit) if source else None) or commit
+        return None
+
+    def _moved_from(self, commit: Commit, words: bytes) -> str:
+        """Returns the page that lost the words in this commit, as when a file is renamed or split."""
+        for path in commit.changes:
+            if path.endswith((".md", ".mdc", "rules")) and commit.letter(path) != "A":
+                old, new = commit.objects(path)
+                if words in self.blob(old) and words not in self.blob(new):
+                    return path
+        return ""

@@ -46,6 +46,7 @@ _VERSION = regex(
     r":?\*{0,2}(?: \| | \(| |@|(?=[=>]=))`?(?P<least>(?:>=|≥) ?)?[v^~=]{0,2}(?P<number>\d{1,4}(?:\.\d{1,4}){0,2})(?:\.x)?"
     r"(?P<plus>\+|`? or (?:later|newer|higher|above))?(?![\w%]|[.,/–-] ?v?\d| (?:and|or|to|through) v?\d| ?[→-]>? ?v?\d)"
 )
+_IS_CURRENT = regex(r"(?im)\b(?:current|latest)(?: \w+)? (?:version|release)|^\W*version\W*:")
 _PRODUCT = regex(r"(?<![\w./@-])@?[A-Za-z][\w-]{2,40}(?:/[\w-]{1,40})?(?![\w/-]|\.\w)")
 _VALUE = r"[`\"'*]{0,3}(?P<value>-?\d[\d_]*+(?>(?:[.,]\d++)*)|(?i:true|false)\b|(?<=[`\"'])[\w./:-]{1,60}(?=[`\"']))"
 _SETTING = regex(
@@ -57,6 +58,9 @@ _CELL_VALUE = regex(_VALUE)
 _COUNT = regex(
     r"(?<![\w.,#~>/-])(\d{1,3}(?>(?:,\d{3})+)|\d{1,6})\*{0,2} (?:(?:unit|passing|total|automated) )?(test files|[a-z]{3,20}s)\b"
 )
+_LABEL = regex(r"`(/[a-z][\w:/-]{3,80}|[a-z][a-z0-9]*+(?>(?:[-:][a-z0-9]++)+))`")
+_PORT = regex(r"\b(?:localhost|127\.0\.0\.1):(\d{4,5})\b")
+_LINE = regex(r"(?<![\w./:-])([\w./-]{1,200}\.[a-z]{1,4}):(\d{1,6})\b")
 _MEMORY_LINK = regex(r"(?<![\w:])mem:([\w/-]{1,200})")
 
 
@@ -107,6 +111,20 @@ def names_in(text: str, *, is_code: bool) -> Iterator[Claim]:
             yield Claim("name", name, name, start=match.start("flag" if match["flag"] else "name"))
 
 
+def labels_in(span: str) -> Iterator[Claim]:
+    """A span that is one route, skill, subcommand or key."""
+    if match := _LABEL.fullmatch(span):
+        yield Claim("name", match[1], match[1], start=1)
+
+
+def ports_in(text: str) -> Iterator[Claim]:
+    return (Claim("version", "port", m[1], start=m.start(1), value=m[1]) for m in _PORT.finditer(text))
+
+
+def lines_in(text: str) -> Iterator[Claim]:
+    return (Claim("line", m[1], m[0], int(m[2]), start=m.start()) for m in _LINE.finditer(text))
+
+
 def file_after(text: str, claim: Claim) -> str:
     """The file that the words after a name put it in."""
     match = _IN_FILE.match(text, claim.end)
@@ -120,6 +138,9 @@ def versions_in(text: str) -> Iterator[Claim]:
         is_minimum = match["least"] or match["plus"] or re.search(r"(?i)minimum|at least|msrv", around)
         least = "+" if is_minimum else ""
         number = match["number"]
+        # A bare "version" is the project's own only where the note calls it current.
+        if match["name"].lower() in ("version", "release") and not _IS_CURRENT.search(around):
+            continue
         yield Claim("version", match["name"], number, symbol=least, start=match.start("number"), value=number)
 
 
@@ -161,11 +182,12 @@ def counts_in(text: str) -> Iterator[Claim]:
 
 def references_in(text: str, file: str) -> Iterator[Claim]:
     """Links of every form. `symbol` is a link's anchor."""
-    for link in (link for link in links_in(text) if link.is_relative):
+    for link in (link for link in links_in(text) if link.is_relative or link.is_from_the_top):
         written, title = (link.target, link.title) if link.target else (link.destination, "")
-        path, start = link.path_from(file), link.destination_start
-        yield Claim("link", path, written, symbol=link.anchor, start=start, value=title)
+        path = link.target.strip("/") if link.is_from_the_top else link.path_from(file)
+        yield Claim("link", path, written, symbol=link.anchor, start=link.destination_start, value=title)
     for match in WIKILINK.finditer(without_code(text)) if "[[" in text else ():
         yield Claim("wikilink", match[1].strip(), match[1], start=match.start(1))
-    for match in _MEMORY_LINK.finditer(text):
+    # Serena keeps what is global in the home folder.
+    for match in (match for match in _MEMORY_LINK.finditer(text) if not match[1].startswith("global/")):
         yield Claim("wikilink", match[1], match[1], start=match.start(1), value="mem")

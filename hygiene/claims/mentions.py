@@ -1,9 +1,8 @@
 """Turns any entry of any layout into its claims: in prose, in tables and in fences."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from hygiene.claims.claim import Claim, Form
@@ -12,15 +11,18 @@ from hygiene.claims.extract import (
     counts_in,
     default_in_row,
     file_after,
+    labels_in,
+    lines_in,
     names_in,
     paths_in,
     patterns_in,
+    ports_in,
     products_in,
     references_in,
     settings_in,
     versions_in,
 )
-from hygiene.claims.tense import is_record, is_sample, speaks_of_today
+from hygiene.claims.tense import is_asserted, is_record, is_sample, may_know_of_a_change, sentence_around
 from hygiene.claims.trees import TreeRow, rows_of
 from hygiene.markdown.fences import fences_in
 from hygiene.markdown.patterns import regex
@@ -48,11 +50,34 @@ class Mention:
     """The whole tree, for one of its rows."""
 
     @cached_property
-    def is_of_today(self) -> bool:
+    def _around(self) -> tuple[str, str]:
         """Worked out late, since most claims hold and then it does not matter."""
-        return not is_record(self.entry) and speaks_of_today(_statement(self.entry), self.claim)
+        return sentence_around(_statement(self.entry.raw), self.claim)
+
+    @cached_property
+    def is_asserted(self) -> bool:
+        """True if it was stated as a fact on the day that it was written."""
+        return not is_record(self.entry) and is_asserted(self.claim, *self._around)
+
+    @cached_property
+    def is_of_today(self) -> bool:
+        """True if, besides, no word of its sentence shows that the writer knew of a change."""
+        return self.is_asserted and not may_know_of_a_change(*self._around)
 
     @property
+    def literal(self) -> str:
+        """The words by which history is searched. A number means nothing without its name."""
+        claim, raw = self.claim, self.entry.raw
+        start = raw.rfind(claim.name, 0, claim.start) if claim.kind in ("version", "setting") else -1
+        return raw[start : claim.end] if start >= 0 and "\n" not in raw[start : claim.end] else claim.written
+
+    @property
+    def sentence(self) -> str:
+        """The part of its sentence that stands on its line, as it is written."""
+        before, after = self._around[0].rpartition("\n")[2], self._around[1].partition("\n")[0]
+        return self.entry.raw[self.claim.start - len(before) : self.claim.end + len(after)].strip()
+
+    @cached_property
     def line(self) -> int:
         """In its entry, from 0."""
         return self.entry.raw.count("\n", 0, self.claim.start)
@@ -62,9 +87,10 @@ class Mention:
         return self.entry.raw.split("\n")[self.line]
 
 
-def _statement(entry: Entry) -> str:
-    """Its text, with spaces for what states nothing."""
-    return without(_NOT_A_STATEMENT, entry.raw[:_LONGEST])
+@lru_cache(maxsize=16)
+def _statement(raw: str) -> str:
+    """Returns an entry's text, with spaces for what states nothing."""
+    return without(_NOT_A_STATEMENT, raw[:_LONGEST])
 
 
 def _blank(text: str, start: int, end: int) -> str:
@@ -119,10 +145,12 @@ def _in_prose(entry: Entry, text: str) -> Iterator[Claim]:
             start = link.start if title < 0 or not link.value else title
             text = _blank(text, start, link.end + len(link.symbol) + 1)
     yield from (*paths_in(text), *patterns_in(text), *settings_in(text), *_defaults(text))
-    yield from (*versions_in(text), *counts_in(text)) if re.search(r"\d", text) else ()
+    if any(map(str.isdigit, text)):
+        yield from (*versions_in(text), *counts_in(text), *lines_in(text))
+    yield from ports_in(without_fences(entry.raw[:_LONGEST]))
     plain = text
     for span in CODE_SPAN.finditer(text):
-        yield from _placed(commands_in(span[0]), span.start(), "span")
+        yield from _placed((*commands_in(span[0]), *labels_in(span[0])), span.start(), "span")
         for name in _placed(names_in(span[0], is_code=True), span.start(), "span"):
             yield replace(name, value=file_after(text, name))
         plain = _blank(plain, *span.span()) if " " in span[0] else plain
@@ -137,13 +165,13 @@ def links_of(entry: Entry) -> Iterator[Mention]:
     """All that a record claims of today: it may name what is gone, but its links should still lead somewhere."""
     if "]" in entry.raw or "mem:" in entry.raw:
         yield from (
-            Mention(entry, link) for link in references_in(without_fences(_statement(entry)), entry.file)
+            Mention(entry, link) for link in references_in(without_fences(_statement(entry.raw)), entry.file)
         )
 
 
 def mentions_in(entry: Entry, lead: str = "") -> Iterator[Mention]:
     """`lead` is the line above the entry, which may say what a fence is for."""
-    text = _statement(entry)
+    text = _statement(entry.raw)
     lines = text.split("\n")
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     prose = without_fences(text)

@@ -39,20 +39,19 @@ def is_sample(titles: Iterable[str]) -> bool:
     return any(cue("sample-title").search(_NAME.sub(" ", title)) for title in titles)
 
 
-def _sentence(text: str, claim: Claim) -> tuple[str, str]:
-    """What stands before the claim in its sentence, and what after."""
+def sentence_around(text: str, claim: Claim) -> tuple[str, str]:
+    """Returns what stands before the claim in its sentence, and what after."""
     before, after = text[max(0, claim.start - 600) : claim.start], text[claim.end : claim.end + 600]
     if claim.form in ("shell", "source", "tree"):
         return before.rpartition("\n")[2], after.partition("\n")[0]
     return sentences(before)[-1], sentences(after)[0]
 
 
-def speaks_of_today(text: str, claim: Claim) -> bool:
-    before, after = _sentence(text, claim)
+def is_asserted(claim: Claim, before: str, after: str) -> bool:
+    """False where the words that govern the literal make it an example, a condition or a part of a story."""
     words = _NAME.sub(" ", f"{before} {after}")
     if (
-        cue("gone").search(words)
-        or cue("unsettled").search(words)
+        cue("unsettled").search(words)
         or cue("denied").search(before[-120:])
         or cue("example").search(before)
         or cue("another-project").search(before)
@@ -66,6 +65,12 @@ def speaks_of_today(text: str, claim: Claim) -> bool:
     if claim.kind == "path" and cue("to-make").search(before[-120:]):
         return False
     return claim.form not in ("prose", "span") or not cue("story").search(words)
+
+
+def may_know_of_a_change(before: str, after: str) -> bool:
+    """These words count only in a sentence that may have been written after the change."""
+    words = _NAME.sub(" ", f"{before} {after}")
+    return bool(cue("gone").search(words) or cue("tentative").search(words) or cue("warning").search(before))
 
 
 def says_it_is_gone(text: str, name: str) -> bool:

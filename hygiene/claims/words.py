@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from hygiene.claims.codebase import Codebase, FileEdit, is_code, is_test
+from hygiene.claims.codebase import Codebase, FileEdit, is_code, is_source, is_test
 from hygiene.git.log import Commit
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
@@ -15,6 +15,7 @@ _IN_RUNS = bytes(byte if byte in _WORD_BYTES or byte in b".:-" else 32 for byte 
 _MOST_EDITS_SEARCHED = 400
 _FEW_WORDS = 8
 _MOST_BYTES_SEARCHED = 48 * 2**20
+_COMMENTS = ("# ", "## ", "//", "/*", "* ", "-- ", "<!--")
 _BY_KEYWORD = (
     r"\b(?:def|class|func|fn|function|struct|enum|trait|interface|type|module|record)\s+(?:\([^()]*\) |self\.)?NAME\b"
     r"|export \w+ NAME\b"
@@ -33,12 +34,30 @@ def has_word(data: bytes, word: str) -> bool:
     return at >= 0
 
 
+def code_lines(text: str) -> Iterator[str]:
+    """Yields the lines that are neither blank nor a comment, since a comment keeps no name alive."""
+    return (line for line in map(str.strip, text.split("\n")) if line and not line.startswith(_COMMENTS))
+
+
+def uses(text: str, word: str) -> bool:
+    return word in text and any(has_word(line.encode(), word) for line in code_lines(text) if word in line)
+
+
 def defines(text: str, word: str, *, by_keyword: bool = False) -> bool:
     """Without `by_keyword` a variable, a field or a method counts too."""
     name = re.escape(word)
     forms = (_BY_KEYWORD,) if by_keyword else (_BY_KEYWORD, _OTHERWISE)
-    lines = (line for line in text.split("\n") if word in line and len(line) < 400)
+    lines = (line for line in code_lines(text) if word in line and len(line) < 400)
     return any(re.search(form.replace("NAME", name), line) for line in lines for form in forms)
+
+
+def _gives_meaning(path: str, text: str, word: str) -> bool:
+    """Code defines a name, or spells it out as a key, a route or a command. Tests and docstrings hold samples."""
+    text = "".join(text.split('"""')[::2])
+    if is_test(path):
+        return defines(text, word, by_keyword=True)
+    is_a_string = is_source(path) and re.search(rf"[\"']\W?{re.escape(word)}[\"']", text)
+    return bool(is_a_string) or (word.isidentifier() and defines(text, word))
 
 
 class CodeWords:
@@ -71,6 +90,10 @@ class CodeWords:
             self.look_up([word])
         return self._holders[word]
 
+    def users(self, word: str) -> Iterator[str]:
+        """Yields the files that have the word outside a comment."""
+        return (path for path in self.holders(word) if uses(self.code.text(path), word))
+
     def _old_files(self, written: Collection[Commit]) -> Iterator[tuple[str, str]]:
         """Paths and objects of the earlier code that is worth searching."""
         code, log = self.code, self.code.git.log
@@ -102,7 +125,7 @@ class CodeWords:
                 searched += len(data := self.code.blob(name))
                 for word in wanted.within(data):
                     held[word].add(path)
-                    if word not in self.once_defined and defines(self.code.old_text(name), word):
+                    if word not in self.once_defined and _gives_meaning(path, self.code.old_text(name), word):
                         self.once_defined.add(word)
         self._removals |= {word: self.last_removal(word, held[word], follow=True) for word in wanted.words}
 
@@ -111,18 +134,21 @@ class CodeWords:
 
     def last_removal(self, word: str, paths: Collection[str], *, follow: bool = False) -> FileEdit | None:
         """With `follow`, a word that moved to another file in the same commit is followed there."""
-        blob = self.code.blob
-        edits = self.code.edits_of(sorted(paths, key=lambda path: (is_test(path), path)))
-        removals = (e for e in edits if has_word(blob(e.old), word) and not has_word(blob(e.new), word))
-        if found := next(removals, None):
+        code = self.code
+
+        def has(name: str) -> bool:
+            return has_word(code.blob(name), word) and uses(code.old_text(name), word)
+
+        edits = code.edits_of(sorted(paths, key=lambda path: (is_test(path), path)))
+        if found := next((edit for edit in edits if has(edit.old) and not has(edit.new)), None):
             # Of the files that it left in one commit, the one that defined it says most.
             beside = (e for e in edits if e.commit is found.commit and is_test(e.path) == is_test(found.path))
-            defining = (e for e in beside if defines(self.code.old_text(e.old), word, by_keyword=True))
-            found = next((e for e in defining if not has_word(blob(e.new), word)), found)
+            defining = (e for e in beside if defines(code.old_text(e.old), word, by_keyword=True))
+            found = next((edit for edit in defining if not has(edit.new)), found)
         if found and follow:
             commit = found.commit
-            others = (path for path in commit.changes if is_code(path) and path not in self.code.memory_files)
-            if moved := {path for path in others if has_word(blob(commit.objects(path)[1]), word)} - {*paths}:
+            others = (path for path in commit.changes if is_code(path) and path not in code.memory_files)
+            if moved := {path for path in others if has(commit.objects(path)[1])} - {*paths}:
                 return self.last_removal(word, {*paths, *moved}, follow=True)
         return found
 

@@ -21,6 +21,8 @@ class AgentSettings:
     claude_memory: list[str] = field(default_factory=list)
     """The auto memory's folder, where it has been moved into the project."""
     claude_excludes: list[str] = field(default_factory=list)
+    foreign_skills: list[str] = field(default_factory=list)
+    """A lock file lists them, so they come from elsewhere and are not about this project."""
     notices: list[str] = field(default_factory=list)
 
     def claude_skips(self, path: str) -> bool:
@@ -74,6 +76,11 @@ def read_agent_settings(source: Source) -> AgentSettings:
         settings.claude_excludes += _strings(claude.get("claudeMdExcludes"))
         if "autoMemoryDirectory" in claude:
             settings.claude_memory = _inside(source, claude["autoMemoryDirectory"])
+    if isinstance(locked := _parsed(source, "skills-lock.json", settings.notices).get("skills"), dict):
+        local = (
+            name for name, how in locked.items() if isinstance(how, dict) and how.get("sourceType") == "local"
+        )
+        settings.foreign_skills = sorted(locked.keys() - set(local))
     if source.kind("memories") == "folder":
         text = (source.read("config.yaml") or b"").decode("utf-8", "replace")
         for key, amount in re.findall(r"(?m)^ +((?:memory|user)_char_limit): *([1-9]\d{0,8})\b", text):

@@ -37,6 +37,8 @@ class Limit:
     """Each file is first cut to its own limit, which is this one unless it has another."""
     kept_ends: tuple[float, float] = (1, 0)
     """The shares of the limit that come from the start and from the end of a file that is too long."""
+    is_floor: bool = False
+    """It grows with the model, so nothing is known to be lost unless the policy gives the amount."""
 
 
 _CLAUDE, _CODEX, _OPENCLAW = "Claude Code 2.1.358", "Codex 0.177.3", "OpenClaw 2026.9.6"
@@ -59,7 +61,9 @@ LIMITS = {
     "openclaw_total_size": replace(_openclaw(60_000), shared_by="all", after="openclaw_file_size"),
     "hermes_memory_size": Limit("Hermes", 2_200, "characters", "refuses", _HERMES),
     "hermes_user_size": Limit("Hermes", 1_375, "characters", "refuses", _HERMES),
-    "hermes_context_size": Limit("Hermes", 20_000, "characters", "middle", _HERMES, kept_ends=(0.7, 0.2)),
+    "hermes_context_size": Limit(
+        "Hermes", 20_000, "characters", "middle", _HERMES, kept_ends=(0.7, 0.2), is_floor=True
+    ),
 }
 KEPT_ENDS = {("openclaw_file_size", "AGENTS.md"): (0.45, 0.15)}
 """Where one file is cut otherwise than the rest. OpenClaw fills the gap with a digest."""
@@ -79,7 +83,7 @@ AGENTS = {
     "codex": Agent("Codex", _CODEX),
     "gemini": Agent("Gemini CLI", "its source", import_hops=5),
     "cursor": Agent("Cursor", "copies of its docs"),
-    "copilot": Agent("Copilot", "its docs"),
+    "copilot": Agent("Copilot", "Copilot CLI 1.0.102"),
     "windsurf": Agent("Windsurf", "its docs"),
     "kiro": Agent("Kiro", "copies of its docs"),
     "junie": Agent("Junie", "its docs"),
@@ -107,6 +111,8 @@ class Files:
     """What the loading depends on, where it does not hold for everyone."""
     why_not: str = ""
     """For files that are never loaded: the cause and the remedy."""
+    but: tuple[str, ...] = ()
+    """The folders that its patterns leave out."""
 
     @property
     def reader(self) -> str:
@@ -116,6 +122,8 @@ class Files:
 _EVERY_FILE, _ANY = r"\*\*(?:/\*)?", ".+"
 _BY_PATHS: tuple[tuple[str, str, When], ...] = (("paths", _EVERY_FILE, "always"), ("paths", _ANY, "scope"))
 
+REFERENCE_LAYOUTS = ("skills", "prompts", "documents")
+"""Their claims and secrets are checked, and nothing of their age, size or likeness."""
 INSTRUCTION_LAYOUTS = (
     "claude-instructions",
     "codex",
@@ -127,7 +135,7 @@ INSTRUCTION_LAYOUTS = (
     "junie",
     "cline",
     "roo",
-    "skills",
+    *REFERENCE_LAYOUTS,
 )
 """What a person tells an agent, as against what an agent notes."""
 CLAUDE_FOLDERS = (".claude/memory", ".claude/agent-memory/*", ".claude/agent-memory-local/*")
@@ -205,7 +213,7 @@ OTHERS = (
     ),
     Files(
         "windsurf",
-        (".windsurf/rules/*.md",),
+        (".windsurf/rules/*.md", ".devin/rules/*.md"),
         limits=("windsurf_rule_size",),
         when="on demand",
         switches=(("trigger", "always_on", "always"), ("trigger", "glob", "scope")),
@@ -216,14 +224,24 @@ OTHERS = (
         (".kiro/steering/*.md",),
         switches=(("inclusion", "fileMatch", "scope"), ("inclusion", "manual|auto", "on demand")),
     ),
-    Files("junie", (".junie/AGENTS.md",)),
+    Files("junie", (".junie/AGENTS.md", ".junie/rules/*.md")),
     Files("junie", (".junie/guidelines.md",), condition="its version still reads the old file"),
-    Files("cline", (".clinerules", ".clinerules/*.md", ".clinerules/*.txt"), switches=_BY_PATHS),
+    Files(
+        "cline",
+        (".clinerules", ".clinerules/**/*.md", ".clinerules/**/*.txt", ".cline/rules/**/*.md"),
+        switches=_BY_PATHS,
+        but=(".clinerules/workflows/", ".clinerules/hooks/", ".clinerules/skills/"),
+    ),
     Files("cline", (".clinerules/workflows/*.md",), when="on demand"),
     Files("roo", (".roo/rules/**/*.md", ".roo/rules/**/*.txt")),
     Files("roo", (".roo/rules-*/**/*.md", ".roo/rules-*/**/*.txt"), when="scope"),
     Files("roo", (".roorules",), condition="there is no .roo/rules"),
 )
+COPILOT_CLI = Files(
+    "copilot", ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".claude/rules/**/*.md"), switches=_BY_PATHS,
+    condition="it is Copilot's CLI",
+)  # fmt: skip
+"""It is sent other agents' files too. They count only in a project that has instructions for Copilot."""
 SPILLED = (
     Files("codex", ("**/AGENTS-more*.md",), when="on demand"),
     Files("claude-instructions", ("**/CLAUDE-more*.md",), agent="claude", when="on demand"),
@@ -232,26 +250,49 @@ SPILLED = (
 """What `spill` has moved out is still checked."""
 SKILL_FILES = Files(
     "skills",
-    tuple(f"{folder}/*/SKILL.md" for folder in (*SKILL_FOLDERS.values(), ".codex/skills", ".github/skills")),
+    tuple(f"{folder}/*/**/*.md" for folder in (*SKILL_FOLDERS.values(), ".codex/skills", ".github/skills")),
     when="on demand",
 )
+PROMPTS = Files(
+    "prompts",
+    (
+        *(
+            f"{folder}/{kind}/**/*.md"
+            for folder in (".claude", ".cursor", ".opencode")
+            for kind in ("agents", "commands")
+        ),
+        ".github/agents/*.md",
+        ".github/prompts/*.md",
+        ".codex/prompts/*.md",
+        ".roo/commands/*.md",
+        ".windsurf/workflows/*.md",
+    ),
+    when="on demand",
+)
+"""Subagents and slash commands."""
+AGENT_MD = Files("codex", ("AGENT.md",), agent="others", condition="it reads that older name")
+DOCUMENTS = Files("documents", ("**/*.md",), when="on demand")
+"""The pages that a start-up file tells its agent to read."""
+MAIN_FILES = {"AGENTS.md": "codex", "CLAUDE.md": "claude-instructions", "GEMINI.md": "gemini"}
+SCOPE_KEYS = ("paths", "globs", "applyTo")
+"""Each agent scopes a rule by one of these, and ignores the others."""
 
 
-def _misnamed(layout: str, pattern: str, why_not: str) -> Files:
+def misnamed(layout: str, pattern: str, why_not: str) -> Files:
     return Files(layout, (pattern,), when="never", why_not=why_not)
 
 
 MISNAMED = (
-    _misnamed("cursor", "**/.cursor/rules/**/*.md", "Cursor reads only `.mdc` files there. Rename it."),
-    _misnamed(
+    misnamed("cursor", "**/.cursor/rules/**/*.md", "Cursor reads only `.mdc` files there. Rename it."),
+    misnamed(
         "claude-instructions",
         "**/.claude/rules/**/*.mdc",
         "Claude Code reads only `.md` files there. Rename it.",
     ),
-    _misnamed(
+    misnamed(
         "copilot", ".github/instructions/**/*.md", "Copilot reads only `*.instructions.md` there. Rename it."
     ),
-    _misnamed(
+    misnamed(
         "gemini",
         ".gemini/GEMINI.md",
         "Gemini CLI reads that name only in the home folder. Move it to the project's root.",

@@ -1,12 +1,13 @@
 """What git knows of cited paths, commits and pull requests. Questions are gathered, and asked together."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
 from hygiene.git.log import Commit
-from hygiene.git.view import GitView
+from hygiene.git.view import RENAME_LIMIT, GitView
 from hygiene.markdown.patterns import regex
 
 _PR_IN_SUBJECT = regex(r"(?i)(?:[#!]|\bPR[ -]?)(\d{1,9})\b")
@@ -106,11 +107,14 @@ class Past:
                 return Fate(first, path)
         return Fate(first)
 
-    def had_moves(self, folder: str) -> bool:
-        """True if the commit that took a folder moved any of its files elsewhere."""
-        commit = self._deleted_in(folder)
-        renames = self._renames.get(commit.sha, {}) if commit else {}
-        return any(old.startswith(folder + "/") for old in renames)
+    def may_have_moved(self, path: str) -> bool:
+        """True if git moved some of it, or could not see where it went: outside the project, or among too many."""
+        if not (commit := self._deleted_in(path)):
+            return False
+        letters = Counter(map(commit.letter, commit.changes))
+        if self.git.prefix or letters["A"] * letters["D"] > RENAME_LIMIT**2:
+            return True
+        return any(f"{old}/".startswith(path + "/") for old in self._renames.get(commit.sha, {}))
 
 
 def _renamed_to(path: str, renames: dict[str, str]) -> str:

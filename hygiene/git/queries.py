@@ -76,3 +76,10 @@ def places_holding(git: GitView, secrets: Collection[str], paths: Collection[str
         yield "git's index"
     if files.status > 1 or index.status > 1 or (not log.ok and git.has_commits):
         yield "perhaps more of the repository, which git could not search"
+
+
+def is_outside_the_project(git: GitView, word: str) -> bool:
+    """True if the rest of the repository has the word, where the project is only one of its folders."""
+    rest = (":/", f":(top,literal,exclude){git.prefix}", ":(top,exclude)*.md")
+    where = git.revision or "--cached"
+    return git.run("grep", "-q", "-w", "-F", "-f", "-", where, "--", *rest, stdin=word.encode()).status != 1

@@ -13,6 +13,8 @@ from hygiene.git.log import Authorship, Commit, CommitLog, authors_in
 from hygiene.git.run import Reply, require_minimum_version, run_git
 
 FILE_LIST = "the list of files"
+RENAME_LIMIT = 1000
+"""In a commit that adds and deletes more files than this, git pairs only those that are unchanged."""
 _OBJECT = re.compile(rb"([0-9a-f]+) (\w+) (\d+)\n")
 
 
@@ -152,7 +154,7 @@ class GitView:
 
     def ask_renames(self, command: str, *options: str, stdin: str = "") -> list[str]:
         """A partial clone lacks the old contents, but can still show a file that moved unchanged."""
-        rest = ("--relative", "--diff-filter=R", "--name-status", "-z", *options)
+        rest = (f"-l{RENAME_LIMIT}", "--relative", "--diff-filter=R", "--name-status", "-z", *options)
         answer = self._asked("files that moved and changed", command, "-M", *rest, stdin=stdin)
         text = answer.text
         if not answer.ok:

@@ -65,6 +65,10 @@ class Layout:
         """True if the file is its own, even where it holds no entry."""
         return False
 
+    def is_reference(self, path: str) -> bool:
+        """True for a page that is checked because an agent reads it, but is the project's and may be a proof."""
+        return False
+
     def needs_headings(self, path: str) -> bool:
         """True if its format has a heading stay when the last entry under it goes."""
         return self.keeps(path) and not self.uses_the_budget
@@ -147,6 +151,8 @@ class Memory:
     """What the layouts could not read."""
     notices: list[str] = field(default_factory=list)
     """What was not looked at."""
+    unread: dict[str, str] = field(default_factory=dict)
+    """The files that are no readable text, each with the cause and the remedy."""
     archived: list[Entry] = field(default_factory=list)
     """Facts in a layout's own archive, which may come back."""
     _bytes: int = 0

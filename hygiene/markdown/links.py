@@ -20,6 +20,7 @@ WIKILINK = regex(r"\[\[([^\[\]|#:\n]{1,200})[^\[\]\n]{0,200}\]\]")
 _INDEX_LINE = regex(r"\s*+(?:(?:[-*+]|\d+[.)]) +)?[*_]{0,2}\[(?![ xX]\] )")
 _ANCHOR = regex(
     r"(?m)^ {0,3}#{1,6} (.*)|^(.+)\n(?:={3,}|-{3,})\s*$|\b(?:id|name)=[\"']([^\"'\n]+)|\{ ?#([\w-]+)"
+    r"|<h[1-6][^<>]*+>(?>(?:\s|<[^<>]*+>)*)([^<>]+)"
 )
 
 
@@ -46,6 +47,11 @@ class Link(NamedTuple):
         return bool(self.target or self.anchor) and not re.match(
             r"[a-zA-Z][\w+.-]*:|[/~$<{]|www\.", self.target
         )
+
+    @property
+    def is_from_the_top(self) -> bool:
+        """GitHub reads `/docs/a.md` from the top of the repository."""
+        return self.target.startswith("/") and self.target[1:2].isalnum()
 
     def path_from(self, file: str) -> str:
         path = posixpath.join(posixpath.dirname(file), unquote(self.target))
@@ -96,4 +102,4 @@ def loose_name(name: str) -> str:
 
 def has_anchor(text: str, anchor: str) -> bool:
     wanted = {letters_of(anchor), letters_of(re.sub(r"-\d+$", "", anchor))}
-    return any(letters_of("".join(groups)) in wanted for groups in _ANCHOR.findall(text))
+    return any(letters_of("".join(groups)) in wanted for groups in _ANCHOR.findall(without_fences(text)))

@@ -180,6 +180,9 @@ def _candidates(text: str) -> Iterator[Secret]:
             continue
         for match in pattern.finditer(text):
             value = match[1]
+            # The token of a badge is there to be shown.
+            if text.endswith(".svg?token=", 0, match.start(1)):
+                continue
             if _looks_secret(kind, value) if needs_judgment else "xxxxxxxx" not in value.lower():
                 yield Secret(kind, *match.span(1))
 

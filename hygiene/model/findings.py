@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self
 from hygiene.markdown.words import digest, excerpt
 from hygiene.model.entries import Entry
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raised when a release finds more in the same memory, so that the fall of the score is not taken for damage."""
 Severity = Literal["error", "warning"]
 Guard = Literal["frozen", "pinned", "disputed", "false"]

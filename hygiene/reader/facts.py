@@ -10,7 +10,6 @@ from hygiene.claims.checkers.evidence import cited_in
 from hygiene.claims.checkers.paths import resolved
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_code, is_source, is_test
-from hygiene.claims.manifests import manifests_of, plain_name
 from hygiene.claims.mentions import Mention, mentions_in
 from hygiene.claims.statements import Statement
 from hygiene.claims.words import defines, has_word, words_of_code
@@ -76,10 +75,8 @@ class Facts:
         elif claim.kind == "command" and (claim.symbol or claim.value in ("make", "just", "task")):
             if not words_of_code(code).holders(claim.name):
                 yield f"no manifest defines `{claim.written}`"
-        elif claim.kind in ("version", "dependency"):
-            name = plain_name(claim.name)
-            paths = [p for p, item in manifests_of(code).now if item.name == name and item.version]
-            yield self._line_with(name, paths) if claim.kind == "version" else ""
+        elif claim.kind == "version" and verdict and verdict.state == "holds":
+            yield self._line_with(claim.name.lower(), [verdict.detail.partition(" has ")[0]])
 
     def _of_path(self, mention: Mention) -> Iterator[str]:
         code, claim = self.code, mention.claim

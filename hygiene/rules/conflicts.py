@@ -25,7 +25,7 @@ from hygiene.rules.context import Context, Nomination, Output
 from hygiene.rules.duplicates import absorb, is_statement, supersede
 from hygiene.rules.ledger.usage import superseded_by_the_logs
 from hygiene.rules.native.common import is_forbidden, said
-from hygiene.rules.native.lookalikes import alike_by_design, are_whole_rules, lone_passages
+from hygiene.rules.native.lookalikes import alike_by_design, are_whole_rules, is_only_suspected, lone_passages
 
 if TYPE_CHECKING:
     from hygiene.compare.clusters import Cluster
@@ -165,6 +165,9 @@ def _deserves_a_reader(context: Context, decision: Judgment, first: Entry, secon
     native = context.memory.find(Native)
     if native and not decision.by_model and alike_by_design(native, decision.relation, first, second):
         context.doubts += [(first, second)] if decision.relation == "conflict" else []
+        return False
+    if native and not decision.by_model and is_only_suspected(decision.relation, first, second):
+        context.doubts.append((first, second))
         return False
     if decision.relation == "conflict":
         replaced = " ".join(entry.fields.get("supersedes", "") for entry in (first, second))

@@ -43,6 +43,8 @@ def conflict_marker(document: Document) -> Finding | None:
 def unreadable(context: Context) -> Output:
     project, memory = context.project, context.memory
     yield from memory.problems
+    for path, cause in memory.unread.items():
+        project.skipped_checks[path] = cause.removeprefix(f"{path}: ").rstrip(".")
     proposals = context.workspace.document(project.locations.proposals)
     yield from filter(None, map(conflict_marker, (memory.documents | {proposals.path: proposals}).values()))
     for line, message in project.unknown_caps:

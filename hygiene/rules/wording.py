@@ -1,5 +1,6 @@
 """Words that were true on the day they were written: "yesterday", and "until" a day that has passed."""
 
+from hygiene.config.agents import REFERENCE_LAYOUTS
 from hygiene.markdown.cues import cue
 from hygiene.markdown.dates import DateReader
 from hygiene.markdown.patterns import regex
@@ -62,6 +63,8 @@ def dated_wording(context: Context) -> Output:
     dates = DateReader(project.policy.zone)
     for entry in context.memory.entries:
         if entry.kind not in ("note", "fact", "link") or entry.is_named_in_logs or entry.is_short_lived:
+            continue
+        if entry.layout in REFERENCE_LAYOUTS:
             continue
         lowered = entry.text.lower()
         words = _relative_words(entry) if any(hint in lowered for hint in _RELATIVE_HINTS) else ""

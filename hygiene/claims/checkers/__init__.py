@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from hygiene.claims.checkers import commands, counts, links, names, paths, values, versions
+from hygiene.claims.binding import settled
+from hygiene.claims.checkers import commands, counts, lines, links, names, paths, values, versions
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.mentions import Mention
 
 Checker = Callable[[Codebase, Sequence[Mention]], Iterable[tuple[Mention, Verdict]]]
-"""It leaves out the claims of which it can say nothing."""
+"""It leaves out the claims of which it can say nothing. What it suspects, binding settles."""
 CHECKERS: dict[str, Checker] = {
     "path": paths.check,
     "link": links.check,
@@ -19,6 +20,7 @@ CHECKERS: dict[str, Checker] = {
     "version": versions.check,
     "dependency": versions.check_dependencies,
     "setting": values.check,
+    "line": lines.check,
     "count": counts.check,
 }
 
@@ -30,7 +32,7 @@ def verdicts_on(code: Codebase, mentions: Iterable[Mention]) -> list[tuple[Menti
     found = (
         pair for kind, check in CHECKERS.items() if kind in by_kind for pair in check(code, by_kind[kind])
     )
-    return [(mention, verdict) for mention, verdict in found if _may_name(code, verdict.new_path)]
+    return [(m, settled(code, m, verdict)) for m, verdict in found if _may_name(code, verdict.new_path)]
 
 
 def _may_name(code: Codebase, path: str) -> bool:

@@ -1,14 +1,16 @@
 """A script or target that is gone, and a package manager that the lockfile shows to be the old one."""
 
+import json
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
+from hygiene.claims.binding import loss, origin_of
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_test
-from hygiene.claims.manifests import manifests_of, plain_name
 from hygiene.claims.mentions import Mention
-from hygiene.claims.words import has_word, words_of_code
+from hygiene.claims.words import code_lines, has_word, uses, words_of_code
 from hygiene.git.log import Commit
 from hygiene.globs import matching
 from hygiene.markdown.words import word_set
@@ -22,11 +24,17 @@ _LOCKS: list[dict[str, tuple[str, ...]]] = [
     },
     {"poetry": ("poetry.lock",), "uv": ("uv.lock",), "pdm": ("pdm.lock",), "pipenv": ("Pipfile.lock",)},
 ]
-_RUNNERS = (
-    dict.fromkeys(_LOCKS[0], "npm")
-    | dict.fromkeys([*_LOCKS[1], "poe", "hatch"], "python")
-    | {"tox -e": "tox"}
-)
+_FILES_OF = {
+    "make": ("*[Mm]akefile*", "*.mk", "*.make"),
+    "just": ("*[Jj]ustfile", "*.just"),
+    "task": ("*[Tt]askfile*",),
+    "rake": ("*Rakefile", "*.rake"),
+    "cargo": ("*.cargo/config*",),
+    "composer": ("*composer.json",),
+    "tox -e": ("*tox.ini",),
+    **dict.fromkeys(_LOCKS[0], ("*package.json",)),
+    **dict.fromkeys([*_LOCKS[1], "poe", "hatch"], ("*pyproject.toml", "*Pipfile")),
+}
 # `pnpm install` works whether or not a script has that name.
 _BUILT_IN = word_set(
     "add audit build check ci create exec i init install link lock outdated pack publish remove run setup shell sync "
@@ -45,11 +53,10 @@ def replaced_manager(code: Codebase, tool: str) -> tuple[str, str, Commit] | Non
         folder = posixpath.dirname(old)
         locks = ((other, posixpath.join(folder, name)) for other, names in family.items() for name in names)
         beside = [(other, path) for other, path in locks if path in code.files]
-        tools = (item for _, item in manifests_of(code).now if item.kind == "tool")
-        pinned = any(item.name == tool and not item.is_minimum for item in tools)
-        if not pinned and (commit := code.deleted_in(old)):
+        manifest = code.read(posixpath.join(folder, "package.json"))
+        is_pinned = f'"{tool}@'.encode() in manifest
+        if not is_pinned and (commit := code.deleted_in(old)):
             # Of two lockfiles one is a leftover. The manifest's own scripts call the tool in use.
-            manifest = code.read(posixpath.join(folder, "package.json"))
             in_use = [(other, path) for other, path in beside if has_word(manifest, other)] or beside
             if len({other for other, _ in in_use}) == 1:
                 return *in_use[0], commit
@@ -64,39 +71,76 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
         return None
     found = code.once((replaced_manager, claim.value), lambda: replaced_manager(code, claim.value))
     # To install a named package may be advice for this project's own users.
-    if not found or not mention.is_of_today or (claim.name in ("install", "i") and rest[:1].isalpha()):
+    if not found or (claim.name in ("install", "i") and rest[:1].isalpha()):
         return None
     new, lockfile, commit = found
     if claim.name in ("install", "sync") and not claim.symbol:
         replacement = "" if rest else _INSTALLS.get(new, f"{new} install")
     else:
-        runs = (is_script and not rest.startswith("-")) or (claim.symbol and _RUNNERS[new] == "python")
+        runs = (is_script and not rest.startswith("-")) or (claim.symbol and new in _LOCKS[1])
         replacement = f"{new} run {claim.name}" if runs else ""
     detail = f"uses {claim.value}, but {lockfile} has replaced its lockfile"
-    return Verdict(claim, "wrong", detail, subject=claim.value, commit=commit, replacement=replacement)
-
-
-def _script(code: Codebase, mention: Mention, script: str) -> Verdict | None:
-    claim, manifests = mention.claim, manifests_of(code)
-    runner = script.partition(" ")[0]
-    if runner in ("npm", "python") and not claim.symbol and claim.value != "poe":
-        if claim.name in _BUILT_IN - {"build", "check"} or runner == "python":
-            return None
-    # As a dependency's name it still runs, and a pattern or a variable may stand for any target.
-    open_ended = (
-        item.name[len(runner) + 1 :] for _, item in manifests.now if item.name.startswith(runner + " ")
+    return Verdict(
+        claim,
+        "wrong",
+        detail,
+        subject=claim.value,
+        commit=commit,
+        replacement=replacement,
+        needs_binding=False,
     )
-    patterns = (name for name in open_ended if re.search(r"[%$]", name) and re.search(r"^[a-z]|%", name))
-    if matching([claim.name], [re.sub(r"%|\$[({]\w+[)}]", "*", name) for name in patterns]):
+
+
+def _npm_scripts(text: str) -> list[str] | None:
+    """Returns None for a file that does not parse."""
+    try:
+        return list(json.loads(text).get("scripts", {}))
+    except (ValueError, AttributeError, TypeError, RecursionError):
         return None
-    if any(item.kind == "dependency" and item.name == plain_name(claim.name) for _, item in manifests.now):
+
+
+def _defines(name: str, path: str, text: str) -> bool:
+    """Whatever the runner, a script's name opens a line, or follows a word such as `task`."""
+    if path.endswith("package.json"):
+        return name in text and name in (_npm_scripts(text) or ())
+    head = re.compile(
+        rf"(?:task |\[testenv|(?:[\w-]+ )*(?=\S+:))?\W?{re.escape(name)}(?:[\"' ][^:=]*)?(?:[:=\]]| do)"
+    )
+    return name in text and any(map(head.match, code_lines(text)))
+
+
+def _may_still_run(code: Codebase, mention: Mention, paths: Sequence[str]) -> bool:
+    """The name may have moved into a variable, an alias or a pattern, or may be a dependency's."""
+    claim, texts = mention.claim, {path: code.text(path) for path in paths}
+    if claim.value in _LOCKS[0]:
+        for path in (path for path, text in texts.items() if _npm_scripts(text) is None):
+            code.unchecked[f"what notes say of {path}"] = "it does not parse"
+            return True
+        if claim.value == "npm" and claim.symbol:
+            return False
+    if (
+        not claim.symbol
+        and claim.value in (*_LOCKS[0], *_LOCKS[1])
+        and claim.name in _BUILT_IN - {"build", "check"}
+    ):
+        return True
+    heads = (line.partition(":")[0] for text in texts.values() for line in code_lines(text) if "%" in line)
+    patterns = [head.replace("%", "*") for head in heads if "%" in head]
+    # A namespace comes from an included file, which has the bare name.
+    word = claim.name if claim.value in _LOCKS[0] else claim.name.rpartition(":")[2]
+    return any(uses(text, word) for text in texts.values()) or bool(matching([claim.name], patterns))
+
+
+def _script(code: Codebase, mention: Mention, paths: Sequence[str]) -> Verdict | None:
+    claim = mention.claim
+    if _may_still_run(code, mention, paths) or code.is_partly_hidden():
         return None
-    if manifests.broken or not mention.is_of_today:
-        return None
-    if not (edit := manifests.lost(claim.name, lambda item: item.name == script)):
+    gone = code.once((_script, claim.value), lambda: matching(sorted(code.gone.all), _FILES_OF[claim.value]))
+    earlier = [path for path in gone if not is_test(path)]
+    if not (edit := loss(code, [*paths, *earlier], origin_of(code, mention), partial(_defines, claim.name))):
         return None
     new = words_of_code(code).renamed_to(claim.name, edit)
-    if any(item.name == f"{runner} {new}" for _, item in manifests.now):
+    if new and _defines(new, edit.path, code.text(edit.path)):
         replacement = claim.written.removesuffix(claim.name) + new
         detail, commit = f"is now {new}", edit.commit
         return Verdict(claim, "obsolete", detail, subject=claim.name, commit=commit, replacement=replacement)
@@ -104,16 +148,11 @@ def _script(code: Codebase, mention: Mention, script: str) -> Verdict | None:
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
-    defined = {item.name: path for path, item in manifests_of(code).now if item.kind == "script"}
+    files = {tool: matching(code.git.files, _FILES_OF[tool]) for tool in {m.claim.value for m in mentions}}
     for mention in mentions:
-        claim = mention.claim
-        runner = _RUNNERS.get(claim.value, claim.value)
-        script = f"{runner} {claim.name}"
-        # A namespace comes from an included file, which has the bare name.
-        path = defined.get(script) or (
-            runner in ("task", "rake", "just") and defined.get(f"{runner} {claim.name.rpartition(':')[2]}")
-        )
-        verdict = None if path else _script(code, mention, script)
+        claim, paths = mention.claim, files[mention.claim.value]
+        path = next((path for path in paths if _defines(claim.name, path, code.text(path))), "")
+        verdict = None if path else _script(code, mention, paths)
         verdict = verdict or _old_manager(code, mention, bool(path))
         if verdict or path:
-            yield mention, verdict or Verdict(claim, "holds", str(path), subject=claim.name)
+            yield mention, verdict or Verdict(claim, "holds", path, subject=claim.name)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 
-from hygiene.claims.checkers.paths import successor
 from hygiene.claims.claim import Claim, Verdict
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.fields import claims_in_field
+from hygiene.claims.moves import successor
 from hygiene.claims.settings import changed_setting
 from hygiene.claims.words import has_word
 from hygiene.globs import matching

@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from hygiene.claims.checkers.paths import successor
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.mentions import Mention
+from hygiene.claims.moves import how_it_went, successor
 from hygiene.markdown.cues import cue
 from hygiene.markdown.links import has_anchor, link_target, loose_name
 from hygiene.markdown.patterns import regex
@@ -29,7 +29,7 @@ def _anchor(code: Codebase, mention: Mention) -> Verdict | None:
     if not claim.symbol or not path.endswith(".md") or re.fullmatch(r"L\d+(?:-L\d+)?|top", claim.symbol):
         return None
     text = code.memory[path].text if path in code.memory else code.content(path)
-    if not text or has_anchor(text, claim.symbol) or _PATTERN.search(claim.symbol) or not mention.is_of_today:
+    if not text or has_anchor(text, claim.symbol) or _PATTERN.search(claim.symbol):
         return None
     had_it = (edit for edit in code.edits_of([path]) if has_anchor(code.old_text(edit.old), claim.symbol))
     commit = next((edit.commit for edit in had_it), None)
@@ -59,6 +59,9 @@ def _topic_spelled_otherwise(code: Codebase, mention: Mention) -> str:
 def _dead(code: Codebase, mention: Mention) -> Verdict | None:
     claim, entry, path = mention.claim, mention.entry, mention.claim.name
     commit, in_index = code.deleted_in(path) if path in code.gone.all else None, entry.kind == "link"
+    # Without history, such a link may be an address on the project's site.
+    if (is_from_the_top := claim.written.startswith("/")) and (not commit or code.git.prefix):
+        return None
     # People also write links from the project's root.
     if code.exists(claim.written) and not commit:
         return None
@@ -69,12 +72,17 @@ def _dead(code: Codebase, mention: Mention) -> Verdict | None:
     is_all_here = in_index and entry.private
     if not is_all_here and (code.in_submodule(path) or path[0] == "/" or code.is_ignored(path)):
         return None
-    new = successor(code, path) if commit else ""
-    new = new or (_topic_spelled_otherwise(code, mention) if in_index else _only_namesake(code, path))
+    # A namesake of a file that was deleted is another file.
+    new = successor(code, path) if commit else "" if in_index else _only_namesake(code, path)
+    if not new and in_index:
+        new = _topic_spelled_otherwise(code, mention)
     if not new:
-        detail = "was deleted" if commit else "does not exist"
-        return Verdict(claim, "obsolete", detail, subject=path, commit=commit, is_void=bool(commit))
-    replacement = link_target(new, entry.file) + "/" * new.endswith("/")
+        detail = how_it_went(code, path) if commit else "does not exist"
+        return Verdict(
+            claim, "obsolete", detail, subject=path, commit=commit, is_void=detail == "was deleted"
+        )
+    replacement = "/" + link_target(new, "") if is_from_the_top else link_target(new, entry.file)
+    replacement += "/" * new.endswith("/")
     if claim.written.startswith("./") and replacement[0] != ".":
         replacement = "./" + replacement
     return Verdict(
@@ -88,7 +96,7 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
         path = mention.claim.name
         if path in code.live.all or code.source.kind(path) != "missing":
             yield mention, _anchor(code, mention) or Verdict(mention.claim, "holds", path, subject=path)
-        elif mention.entry.kind == "link" or mention.is_of_today:
+        elif mention.entry.kind == "link" or mention.is_asserted:
             doubted.append(mention)
     paths = {mention.claim.name for mention in doubted if mention.claim.name[0] != "/"}
     code.is_ignored(*(path for path in paths if not code.in_submodule(path)))
@@ -110,7 +118,7 @@ def check_names(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[M
 
     for mention in mentions:
         claim, wanted = mention.claim, loose_name(mention.claim.name)
-        if wanted in code.once(check_names, live_names) or not mention.is_of_today:
+        if wanted in code.once(check_names, live_names) or not mention.is_asserted:
             continue
         folder = _SERENA if claim.value else posixpath.join(posixpath.dirname(mention.entry.file), "")
         topics = sorted(path for path in code.gone.all if path.startswith(folder) and path.endswith(".md"))

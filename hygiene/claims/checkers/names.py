@@ -4,23 +4,19 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from hygiene.claims.checkers.paths import successor
+from hygiene.claims.binding import doubt, loss, origin_of
 from hygiene.claims.claim import Claim, Verdict
-from hygiene.claims.codebase import SOURCE_ENDINGS, Codebase, FileEdit, is_code, is_test
+from hygiene.claims.codebase import SOURCE_ENDINGS, Codebase, FileEdit, is_code, is_source, is_test
 from hygiene.claims.mentions import Mention
+from hygiene.claims.moves import how_it_went, successor
 from hygiene.claims.tense import is_record
-from hygiene.claims.words import defines, has_word, words_of_code
+from hygiene.claims.words import defines, has_word, uses, words_of_code
 from hygiene.git.log import Commit
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import listing
 
 # Variables that other programs read, whether or not our code names them.
 _OTHERS = regex(r"(?:GITHUB|GH|GIT|CI|NODE|NPM|UV|PIP|RUST|CARGO|JAVA|AWS|XDG|LC|LD|DOCKER|CLAUDE|HTTPS?)_")
-# A flag after one of these is that program's, unless the program is only there to start ours.
-_OTHER_PROGRAM = regex(
-    r"(?:^|[\s`(])(git|gh|docker|podman|kubectl|helm|terraform|aws|gcloud|curl|rsync|brew|apt|apt-get|pip|pip3|uv|poetry"
-    r"|npm|pnpm|yarn|cargo|go|gem|bundle|ruff|mypy|eslint|prettier|tsc) (?!(?:run|exec|tool) )(?:(?!-- )[^`|;&\n])*$"
-)
 
 
 def _parts(name: str) -> list[str]:
@@ -28,20 +24,32 @@ def _parts(name: str) -> list[str]:
 
 
 def _word(claim: Claim) -> str:
-    """What is looked for. Of `Client.fetch_all` that is the last part, as code seldom spells out the whole."""
+    """Returns what is looked for. Of `Client.fetch_all` that is the last part, as code seldom spells out the whole."""
     last = _parts(claim.name)[-1]
-    return last if last == claim.name or re.search(r"[a-z0-9][A-Z]|\w_\w", last) else ""
+    return last if last == claim.name or "_" in last.strip("_") or not last[1:].islower() else ""
 
 
 def _spellings(word: str) -> list[str]:
-    """Libraries make a flag or a variable from a field's name."""
-    if word.startswith("--"):
+    """Libraries make a flag, a subcommand or a variable from a field's name, and a route from its parts."""
+    if word.startswith("/"):
+        return [word, word.rstrip("/").rpartition("/")[2]]
+    if "-" in word:
         first, *rest = parts = word.removeprefix("--no-").lstrip("-").split("-")
-        return [word, "-".join(parts), "_".join(parts), first + "".join(map(str.capitalize, rest))]
+        tail = "".join(map(str.capitalize, rest))
+        return [word, "-".join(parts), "_".join(parts), first + tail, first.capitalize() + tail]
     if word.isupper():
         unprefixed = word.partition("_")[2] if word.count("_") > 1 else word
         return [word, word.lower(), unprefixed, unprefixed.lower()]
     return [word]
+
+
+def _was_our_flag(mention: Mention, word: str, path: str, old: str) -> bool:
+    """The file declared the flag, and knew the command that the note gives it to."""
+    before = mention.entry.raw[: mention.claim.start].rpartition("\n")[2].rpartition("`")[2]
+    command = [posixpath.basename(part) for part in before.split() if not part.startswith("-")]
+    declared = rf"(?im)(?:option|argument|flag|arg)\w*\([^()]{{0,40}}[\"']{word}[\"']|^\s*[-\w|]*{word}\)"
+    is_known = not command or any(has_word(f"{path} {old}".encode(), part) for part in command)
+    return is_known and bool(re.search(declared, old))
 
 
 def _was_ours(code: Codebase, mention: Mention, word: str, edit: FileEdit) -> bool:
@@ -51,29 +59,14 @@ def _was_ours(code: Codebase, mention: Mention, word: str, edit: FileEdit) -> bo
     if (owner := "".join(_parts(claim.name)[-2:-1]).lower()) and owner not in f"{edit.path} {old}".lower():
         return False
     if word.startswith("--"):
-        program = _OTHER_PROGRAM.search(mention.entry.raw[max(0, claim.start - 200) : claim.start])
-        declared = rf"(?im)(?:option|argument|flag|arg)\w*\([^()]{{0,40}}[\"']{word}[\"']|^\s*[-\w|]*{word}\)"
-        return (not program or program[1] in _own_names(code)) and bool(re.search(declared, old))
-    is_declared = defines(old, word, by_keyword=True)
+        return _was_our_flag(mention, word, edit.path, old)
     if claim.form == "source":
-        return (
-            is_declared and not is_test(edit.path) and not defines(mention.entry.raw, word, by_keyword=True)
-        )
+        is_declared = defines(old, word, by_keyword=True) and not is_test(edit.path)
+        return is_declared and not defines(mention.entry.raw, word, by_keyword=True)
     if word.isupper():
         is_set = mention.entry.raw.startswith("=", claim.end)
         return not _OTHERS.match(word) and (claim.form != "shell" or is_set)
-    if posixpath.basename(edit.path) in mention.line_text:
-        return True
-    if is_test(edit.path):
-        return is_declared
-    family = word.partition("_")[0].lower()
-    return word in words_of_code(code).once_defined or (len(family) > 3 and family in _own_names(code))
-
-
-def _own_names(code: Codebase) -> set[str]:
-    """The words of the project's name, which it puts before its options and keys."""
-    title = code.text("README.md").lstrip().partition("\n")[0] if "README.md" in code.files else ""
-    return set(re.findall(r"[a-z]+", f"{code.git.root.name} {title[:40]}".lower()))
+    return word in words_of_code(code).once_defined or posixpath.basename(edit.path) in mention.line_text
 
 
 def _module(code: Codebase, mention: Mention) -> Verdict | None:
@@ -88,7 +81,7 @@ def _module(code: Codebase, mention: Mention) -> Verdict | None:
         if old := [path for end in endings for path in code.gone.ending(stem + end)]:
             dotted = claim.name if length == 1 else ".".join(parts[:length])
             commit = max(filter(None, map(code.deleted_in, old)), key=lambda c: c.committed, default=None)
-            if not commit or words.holders(dotted) or not mention.is_of_today:
+            if not commit or words.holders(dotted):
                 return None
             if length == 1 and not _defined_in(code, commit, old, parts[1]):
                 return None
@@ -102,26 +95,38 @@ def _module(code: Codebase, mention: Mention) -> Verdict | None:
     return None
 
 
-def _no_such_module(code: Codebase, mention: Mention) -> Verdict | None:
-    """Python's packages are folders, so a long name in one of ours can be followed part by part."""
-    claim, parts = mention.claim, mention.claim.name.split(".")
-    tops = [path for path in code.live.ending(f"{parts[0]}/__init__.py") if not is_test(path)]
-    if len(parts) < 3 or len(tops) != 1 or claim.form != "span":
+def _left_its_class(code: Codebase, mention: Mention) -> Verdict | None:
+    """A member that its class has lost, though the word lives on elsewhere."""
+    *_, owner, member = _parts(mention.claim.name)
+    holders = words_of_code(code).holders(owner) if owner[0].isupper() and not owner.isupper() else []
+    texts = {path: code.text(path) for path in holders if is_source(path) and not is_test(path)}
+    homes = [path for path, text in texts.items() if defines(text, owner, by_keyword=True)]
+    if not homes or any(uses(text, member) for text in texts.values()):
         return None
-    folder = posixpath.dirname(tops[0])
-    if f"{posixpath.dirname(folder)}/__init__.py" in code.files:
+    edit = loss(code, homes, origin_of(code, mention), lambda _, text: uses(text, member))
+    if not edit or code.may_hold(f"{owner}.{member}", edit):
         return None
-    for length, part in enumerate(parts[1:-1], 2):
-        if f"{folder}/{part}" in code.live.all:
-            folder += "/" + part
-            continue
-        exports, dotted = code.read(f"{folder}/__init__.py"), ".".join(parts[:length])
-        may_be_there = has_word(exports, part) or re.search(rb"import \*|__getattr__|__path__", exports)
-        if may_be_there or any(path.startswith(f"{folder}/{part}.") for path in code.files):
-            return None
-        if words_of_code(code).holders(dotted) or not mention.is_of_today:
-            return None
-        return Verdict(claim, "obsolete", f"is no module: {folder} has no {part}", subject=dotted)
+    verdict = Verdict(
+        mention.claim, "obsolete", f"has left {edit.path}", subject=mention.claim.name, commit=edit.commit
+    )
+    if any(
+        defines(code.text(path), member) for path in words_of_code(code).holders(member) if not is_test(path)
+    ):
+        return doubt(verdict, "the class may inherit it")
+    return verdict
+
+
+def _lost_prompt(code: Codebase, mention: Mention) -> Verdict | None:
+    """A skill, a slash command or a subagent goes by the name of its file."""
+    name = mention.claim.name.lstrip("/").replace(":", "/")
+    ends = (f"skills/{name}/SKILL.md", f"commands/{name}.md", f"agents/{name}.md")
+    if any(map(code.live.ending, ends)):
+        return Verdict(mention.claim, "holds", subject=name)
+    for path in (path for end in ends for path in code.gone.ending(end) if path.startswith(".")):
+        detail = f"({path}) {how_it_went(code, path)}"
+        verdict = Verdict(mention.claim, "obsolete", detail, subject=name, commit=code.deleted_in(path))
+        # A plugin or the home folder may have it now, so only a rename shows that the name is dead.
+        return verdict if code.past.fate(path).new_path else doubt(verdict, "it may be installed elsewhere")
     return None
 
 
@@ -133,7 +138,7 @@ def _defined_in(code: Codebase, commit: Commit, folders: Sequence[str], word: st
 
 def _left_its_file(code: Codebase, mention: Mention, word: str) -> Verdict | None:
     words, files = words_of_code(code), code.live.ending(mention.claim.value)
-    if len(files) != 1 or files[0] in words.holders(word) or not is_code(files[0]) or not mention.is_of_today:
+    if len(files) != 1 or files[0] in words.holders(word) or not is_code(files[0]):
         return None
     if not (edit := words.last_removal(word, files)) or files[0] in code.passed_over:
         return None
@@ -151,7 +156,7 @@ def _may_be_put_together(code: Codebase, word: str) -> bool:
 
 def _gone(code: Codebase, mention: Mention, word: str) -> Verdict | None:
     words, claim = words_of_code(code), mention.claim
-    if not (edit := words.removal(word)) or code.may_hold(word, edit.path):
+    if not (edit := words.removal(word)) or code.may_hold(word, edit):
         return None
     if not _was_ours(code, mention, word, edit) or _may_be_put_together(code, word):
         return None
@@ -170,24 +175,27 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
     mentions = [m for m in mentions if not is_record(m.entry) and not code.live.ending(m.claim.name)]
     qualified = {m.claim.name for m in mentions if len(_parts(m.claim.name)) > 1}
     prefixes = (".".join(_parts(name)[:n]) for name in qualified for n in range(2, len(_parts(name)) + 1))
-    words.look_up(
-        [*(s for m in mentions if (word := _word(m.claim)) for s in _spellings(word)), *qualified, *prefixes]
-    )
+    owners = (part for name in qualified for part in _parts(name)[-2:])
+    spelled = (spelling for m in mentions if (word := _word(m.claim)) for spelling in _spellings(word))
+    words.look_up(filter(None, [*spelled, *qualified, *prefixes, *owners]))
     stems = code.once("stems", lambda: {posixpath.basename(path).partition(".")[0] for path in code.live.all})
     missing: dict[Mention, str] = {}
     for mention in mentions:
-        word, verdict = _word(mention.claim), None
-        if mention.claim.name in qualified and mention.claim.form != "source":
-            verdict = _module(code, mention) or _no_such_module(code, mention)
+        claim, word, verdict = mention.claim, _word(mention.claim), None
+        if claim.name in qualified and claim.form != "source":
+            verdict = _module(code, mention) or _left_its_class(code, mention)
+        elif claim.name.startswith("/") or "-" in claim.name.lstrip("-"):
+            verdict = _lost_prompt(code, mention)
         spellings = _spellings(word) if word and not verdict else ()
-        if holders := [path for spelling in spellings for path in words.holders(spelling)]:
-            verdict = _left_its_file(code, mention, word) if mention.claim.value else None
-            verdict = verdict or Verdict(mention.claim, "holds", min(holders, key=is_test), subject=word)
-        elif not verdict and word and word not in stems and mention.is_of_today:
+        if user := next((path for spelling in spellings for path in words.users(spelling)), ""):
+            verdict = _left_its_file(code, mention, word) if claim.value else None
+            verdict = verdict or Verdict(claim, "holds", user, subject=word)
+        elif spellings and word.lstrip("/") not in stems and mention.is_asserted:
             missing[mention] = word
-        yield from [(mention, verdict)] if verdict else []
+        if verdict:
+            yield mention, verdict
     words.look_up(word.rpartition("_")[0] + "_" for word in missing.values())
-    words.look_up_removals({word: code.first_written(m.entry.file, word) for m, word in missing.items()})
-    yield from (
-        (mention, verdict) for mention, word in missing.items() if (verdict := _gone(code, mention, word))
-    )
+    words.look_up_removals({word: origin_of(code, mention) for mention, word in missing.items()})
+    for mention, word in missing.items():
+        if verdict := _gone(code, mention, word):
+            yield mention, verdict

@@ -4,10 +4,13 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from hygiene.claims.binding import doubt, origin_of
 from hygiene.claims.claim import Verdict
-from hygiene.claims.codebase import Codebase, is_test
+from hygiene.claims.codebase import Codebase, is_source, is_test
 from hygiene.claims.mentions import Mention
+from hygiene.claims.moves import how_it_went, successor
 from hygiene.claims.words import words_of_code
 from hygiene.git.log import Commit
 from hygiene.globs import matching
@@ -60,24 +63,6 @@ def _comes_and_goes(code: Codebase, folder: str) -> bool:
     return emptied >= _MOST_EMPTYINGS
 
 
-def successor(code: Codebase, path: str) -> str:
-    """Where it is now, if that is certain."""
-    new, stem = code.past.fate(path).new_path, posixpath.splitext(path)[0]
-    has_a_folder = stem != path and stem in code.live.all and stem not in code.files
-    if has_a_folder and (not new or new.startswith(stem + "/")):
-        # `x.rs` became `x/`, if that folder came with the commit that took the file.
-        commit = code.deleted_in(path)
-        return stem + "/" if commit and any(name.startswith(stem + "/") for name in commit.changes) else ""
-    # Of several copies git may follow any. The one that is meant lies where the old one did.
-    twins = code.live.ending(posixpath.basename(new)) if new in code.files else [new]
-    nearest = max(twins, key=lambda twin: (_shared_start(path, twin), twin == new))
-    return new if nearest == new else nearest if nearest.lower() == path.lower() else ""
-
-
-def _shared_start(first: str, second: str) -> int:
-    return len(posixpath.commonpath([first.lower(), second.lower()]).split("/"))
-
-
 def _is_the_same_folder(code: Codebase, old: str, new: str, moved: Commit) -> bool:
     """It was not poured into one that was there already, and no code still goes by its old name."""
     first = code.commits_of(new)[-1:]
@@ -105,7 +90,7 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
 def _pattern(code: Codebase, mention: Mention) -> Verdict | None:
     pattern = mention.claim.name.replace("**/", "")
     patterns = [pattern, f"*/{pattern}"]
-    if matching(code.live.all, patterns) or not mention.is_of_today:
+    if matching(code.live.all, patterns):
         return None
     if not (old := matching(code.gone.all, patterns)):
         return None
@@ -124,13 +109,20 @@ def _once_meant(code: Codebase, mention: Mention) -> list[str]:
     if cue("working-file").fullmatch(claim.name):
         return []
     matches = [path for name in list(meanings)[-1:] for path in code.gone.ending(name)]
+    # Words such as `origin/main` need not be a path at all, and a fixture may end in anything.
+    if not (posixpath.splitext(claim.name)[1] or claim.written.endswith("/")):
+        matches = [path for path in matches if not is_test(path)]
     # By its end alone it may be anyone's file, unless ours was there when the note was written.
-    written = code.first_written(mention.entry.file, claim.written) if matches else None
+    origin = origin_of(code, mention) if matches else None
     deletions = {path: commit for path in matches if (commit := code.deleted_in(path))}
-    later = (
-        path for path, commit in deletions.items() if not written or commit.committed >= written.committed
-    )
+    later = (path for path, commit in deletions.items() if code.is_after(commit, origin))
     return sorted(later, key=lambda path: deletions[path].committed, reverse=True)
+
+
+def _still_fits(code: Codebase, mention: Mention, path: str, new: str) -> bool:
+    """A live namesake is what the note means, unless the note gave the whole path and that file has moved."""
+    is_whole = path in _meanings(code, mention) and "/" in mention.claim.name and not mention.rows
+    return bool(resolved(code, mention)) and not (new and is_whole)
 
 
 def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | None:
@@ -139,15 +131,20 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
         return None
     if code.exists(path) or code.in_submodule(path) or _comes_and_goes(code, path):
         return None
-    new = successor(code, path)
-    # A live namesake is what the note means, unless this very file moved away from that path.
-    if resolved(code, mention) and not (new and "/" in claim.name and not mention.rows):
+    if _still_fits(code, mention, path, new := successor(code, path)):
         return None
     if not new:
-        detail = "was deleted" if claim.name == path else f"({path}) was deleted"
-        return Verdict(
-            claim, "obsolete", detail, subject=path, commit=commit, is_void=not code.past.had_moves(path)
+        fate = how_it_went(code, path)
+        detail = fate if claim.name == path else f"({path}) {fate}"
+        verdict = Verdict(
+            claim, "obsolete", detail, subject=path, commit=commit, is_void=fate == "was deleted"
         )
+        # The program may make such a file, or look for one in its user's project.
+        users = (
+            words_of_code(code).users(claim.name) if posixpath.splitext(path)[1] and not mention.rows else ()
+        )
+        user = next((user for user in users if is_source(user) and not is_test(user)), "")
+        return doubt(verdict, f"{user} still names it") if user else verdict
     agreed = all(successor(code, other) in (new, "") for other in old[1:5])
     if new in code.live.all and new not in code.files:
         agreed = agreed and _is_the_same_folder(code, path, new, commit)
@@ -211,7 +208,7 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
             or mention.rows
             or code.live.ending(mention.claim.name, any_case=True)
         ):
-            doubted |= {mention: old} if mention.is_of_today and not (live and not old) else {}
+            doubted |= {mention: old} if mention.is_asserted and not (live and not old) else {}
     # Each question costs a process, so git is asked about all of them at once.
     asked = {path for mention, old in doubted.items() for path in (*old[:1], *_meanings(code, mention))}
     code.is_ignored(*asked)
@@ -219,9 +216,11 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
     for mention, old in doubted.items():
         if old:
             verdict = _missing(code, mention, old)
+            if verdict and old[0] in _meanings(code, mention):
+                verdict = replace(verdict, needs_binding=False)
+        elif mention.rows:
+            verdict = _never_there(code, mention, trees[id(mention.rows)])
         else:
-            if mention.rows:
-                verdict = _never_there(code, mention, trees[id(mention.rows)])
-            else:
-                verdict = _in_another_case(code, mention)
-        yield from [(mention, verdict)] if verdict else []
+            verdict = _in_another_case(code, mention)
+        if verdict:
+            yield mention, verdict

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hygiene.claims.binding import loss, origin_of
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_test
 from hygiene.claims.mentions import Mention
@@ -38,24 +39,24 @@ def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
     before = mention.line_text.partition(claim.name)[0]
     has_a_purpose = re.match(r"`? (?:to|for|enables|disables)\b| \w", after) and "=" in mention.line_text
     is_order = cue("order-to-set").search(before) or has_a_purpose
-    if not now or not mention.is_of_today or (is_order and "efault" not in mention.line_text):
+    if not now or (is_order and "efault" not in mention.line_text):
         return None
-    for edit in code.edits_of(now):
-        before_it = _defined(claim.name, edit.path, code.old_text(edit.old))
-        if has_it(before_it) and not has_it(_defined(claim.name, edit.path, code.old_text(edit.new))):
-            values = set[str]().union(*now.values())
-            value = min(now[edit.path])
-            is_comparable = len(now[edit.path]) == 1 and same_value(claim.value, value, has_unit) is not None
-            if not is_comparable or find_secrets(f'{claim.name}="{value}"'):
-                return None
-            # "30 seconds" of a file's 30000 cannot take the file's number.
-            literal = claim.value in before_it
-            return Verdict(
-                claim, "wrong", f"is given as {claim.value}, and is {value} now in {edit.path}",
-                subject=f"{claim.name} = {claim.value}",
-                commit=edit.commit, replacement=value if literal and len(values) == 1 else "",
-            )  # fmt: skip
-    return None
+    edit = loss(
+        code, now, origin_of(code, mention), lambda path, text: has_it(_defined(claim.name, path, text))
+    )
+    if not edit:
+        return None
+    value = min(now[edit.path])
+    is_comparable = len(now[edit.path]) == 1 and same_value(claim.value, value, has_unit) is not None
+    if not is_comparable or find_secrets(f'{claim.name}="{value}"'):
+        return None
+    # "30 seconds" of a file's 30000 cannot take the file's number.
+    is_literal = claim.value in _defined(claim.name, edit.path, code.old_text(edit.old))
+    is_certain = is_literal and all(values == {value} for values in now.values())
+    return Verdict(
+        claim, "wrong", f"is given as {claim.value}, and is {value} now in {edit.path}",
+        subject=f"{claim.name} = {claim.value}", commit=edit.commit, replacement=value if is_certain else "",
+    )  # fmt: skip
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:

@@ -1,144 +1,171 @@
-"""A version or a dependency that a manifest once held, where it holds another now, or none."""
+"""A version, a port or a dependency, bound to the line of a project file on which it stood beside its name.
 
+No format is parsed, so a new kind of manifest needs no code.
+"""
+
+import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
+from hygiene.claims.binding import doubt, loss, origin_of
 from hygiene.claims.checkers.commands import replaced_manager
 from hygiene.claims.claim import Verdict
-from hygiene.claims.codebase import Codebase, FileEdit, is_test
-from hygiene.claims.extract import versions_in
-from hygiene.claims.manifests import Declared, manifests_of, plain_name
+from hygiene.claims.codebase import Codebase, is_code, is_source, is_test
 from hygiene.claims.mentions import Mention
-from hygiene.claims.words import words_of_code
+from hygiene.claims.words import code_lines, words_of_code
 from hygiene.markdown.patterns import regex
-from hygiene.markdown.words import word_set
 
-_OWN = word_set("version currentversion release")
-_IS_CURRENT = regex(r"(?i)\b(?:current|latest)(?: \w+)? (?:version|release)|^\W*version\W*:")
-# Words of a sentence, and formats, that some package also has as its name.
-_PLAIN_WORDS = word_set(
-    "test tests build path time http https json yaml toml xml csv uuid log logging config core types util utils url api cli "
-    "mock coverage docker git github markdown crypto events process stream buffer regex random typing server client python "
-    "node npm pip install dev docs lint format schema cache redis postgres sqlite mysql openai anthropic google aws mcp"
+_DEEPEST, _MOST_CHARACTERS = 2, 50_000
+_OTHER_NAMES = {"go": "go|golang", "node": "node|nodejs|nvmrc", "java": "java|jdk|maven.compiler"}
+_DEPENDENCY = regex(
+    r"([@\w][\w./-]*+)(?:\[[\w,]*\])?(?:[\"']? ?[:=] ?(?:\{ version = )?[\"'][~^>=]*| ?[=>~]= ?| v)\d"
 )
 
 
-_OPENS_A_ROW = regex(r"\s*+[-*+] [*`]{1,3}")
-_LEAST_ROWS_DECLARED = 4
+def declaring_files(code: Codebase) -> dict[str, str]:
+    """Returns the text, in lower case, of each small file near the top that is neither source nor prose."""
+
+    def read() -> dict[str, str]:
+        near = (path for path in code.git.files if path.count("/") <= _DEEPEST and not is_test(path))
+        wanted = (path for path in near if is_code(path) or "requirements" in path)
+        texts = (
+            (path, code.text(path)) for path in wanted if not is_source(path) and path not in code.memory
+        )
+        return {path: f"{path} {text}".lower() for path, text in texts if len(text) < _MOST_CHARACTERS}
+
+    return code.once(declaring_files, read)
+
+
+def _spelling(name: str) -> str:
+    """`Next.js` is `next` in a manifest, and `Tailwind CSS` is `tailwindcss`."""
+    name = name.lower().removesuffix(".js")
+    return _OTHER_NAMES.get(name) or re.escape(name).replace(r"\ ", "-?")
+
+
+@cache
+def _beside(name: str) -> re.Pattern[str]:
+    gap = r"(?:/v\d+)?[^\d\n,]{0,40}?(?:\n\s*<version>)?"
+    return re.compile(rf"(?<![A-Za-z])(?i:{_spelling(name)})(?![a-z]){gap}(\d+(?:\.\d+)*)")
+
+
+def _values(name: str, path: str, text: str) -> dict[str, str]:
+    """Returns each number that follows the name, by the letters before it on its line."""
+    # A file such as `.ruby-version` has the name in its own.
+    text = f"{posixpath.basename(path)} {text}" if text[:1].isdigit() else "\n".join(code_lines(text))
+    found = {}
+    for match in _beside(name).finditer(text):
+        line = text[max(0, match.start() - 40) : match.start()].rpartition("\n")[2]
+        found[re.sub(r"[\W\d]", "", line + match[0])] = match[1]
+    return found
 
 
 def _agrees(stated: str, declared: str) -> bool:
-    return bool(declared) and all(
-        a == b for a, b in zip(stated.split("."), declared.split("."), strict=False)
-    )
+    return all(a == b for a, b in zip(stated.split("."), declared.split("."), strict=False))
+
+
+def _keys(name: str, stated: str, path: str, text: str) -> list[str]:
+    return [key for key, value in _values(name, path, text).items() if _agrees(stated, value)]
+
+
+def _now(code: Codebase, name: str) -> dict[str, dict[str, str]]:
+    named = re.compile(_spelling(name))
+    paths = (path for path, text in declaring_files(code).items() if named.search(text))
+    return {path: values for path in paths if (values := _values(name, path, code.text(path)))}
+
+
+def _is_pin(path: str) -> bool:
+    """Such a file says what one machine runs, and nothing of the least version that works."""
+    name = posixpath.basename(path)
+    return name.startswith(".") or name.endswith((".yml", ".yaml", ".sh")) or "Dockerfile" in name
 
 
 def _version(code: Codebase, mention: Mention) -> Verdict | None:
-    claim, manifests, name = mention.claim, manifests_of(code), plain_name(mention.claim.name)
-    if name in _OWN:
-        if not _IS_CURRENT.search(mention.line_text) or "." not in claim.value:
-            return None
-        name = ""
-
-    def is_about(item: Declared) -> bool:
-        # "Python 3.10+" is false only once the least version has risen, and says nothing of an image's.
-        comparable = not claim.symbol or (item.kind == "tool" and item.is_minimum)
-        return item.name == name and bool(item.version) and comparable
-
-    if not (now := [(path, item.version) for path, item in manifests.now if is_about(item)]):
+    claim = mention.claim
+    now = code.once((_now, claim.name.lower()), partial(_now, code, claim.name))
+    now = {path: values for path, values in now.items() if not (claim.symbol and _is_pin(path))}
+    for path, values in now.items():
+        if held := next((value for value in values.values() if _agrees(claim.value, value)), ""):
+            return Verdict(claim, "holds", f"{path} has {held}", subject=claim.name)
+    if not now or (claim.name.lower() == "port" and words_of_code(code).holders(claim.value)):
         return None
-    if held := next((f"{path} has {version}" for path, version in now if _agrees(claim.value, version)), ""):
-        return Verdict(claim, "holds", held, subject=name)
-    if manifests.broken or not mention.is_of_today:
-        return None
-    # "Java 21, built with JDK 26" knows of both.
-    beside = (other for other in versions_in(mention.line_text) if plain_name(other.name) == name)
-    if any(_agrees(other.value, version) for other in beside for _, version in now):
-        return None
-    edit = manifests.lost(
-        claim.value.partition(".")[0], lambda item: is_about(item) and _agrees(claim.value, item.version)
+    keys_in, origin = partial(_keys, claim.name, claim.value), origin_of(code, mention)
+    nearest = sorted(
+        now, key=lambda path: (not mention.entry.file.startswith(posixpath.dirname(path)), path.count("/"))
+    )
+    edit = code.once(
+        (_version, claim.name, claim.value, origin, *nearest), partial(loss, code, nearest, origin, keys_in)
     )
     if not edit:
         return None
-    path, version = next((pair for pair in now if pair[0] == edit.path), now[0])
+    keys = keys_in(edit.path, code.old_text(edit.old))
+    if not (versions := sorted({now[edit.path][key] for key in keys if key in now[edit.path]})):
+        return Verdict(claim, "unknown", f"stood in {edit.path} until {edit.commit.named}")
     precision = claim.value.count(".") + 1
-    values = {".".join(version.split(".")[:precision]) for _, version in now}
-    label = f"{claim.name} {claim.value}"
+    shortened = {".".join(version.split(".")[:precision]) for version in versions}
+    # "Java 21, built with JDK 26" knows of both.
+    if any(re.search(rf"(?<![\d.]){re.escape(version)}(?!\d)", mention.sentence) for version in shortened):
+        return None
+    # Where another file gives that name a third value, the note may have meant either.
+    rivals = (values[key] for values in now.values() for key in keys if key in values)
+    is_certain = len(shortened) == 1 and all(_agrees(min(shortened), rival) for rival in rivals)
     return Verdict(
-        claim, "wrong", f"is given as {claim.value}, and is {version} now in {path}",
-        subject=label, commit=edit.commit,
-        replacement=values.pop() if len(values) == 1 else "",
+        claim, "wrong", f"is given as {claim.value}, and is {versions[0]} now in {edit.path}",
+        subject=f"{claim.name} {claim.value}", commit=edit.commit,
+        replacement=min(shortened) if is_certain else "",
     )  # fmt: skip
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
-    known = {item.name for _, item in manifests_of(code).now} | _OWN
-    named = (mention for mention in mentions if plain_name(mention.claim.name) in known)
-    return ((mention, verdict) for mention in named if (verdict := _version(code, mention)))
+    return ((mention, verdict) for mention in mentions if (verdict := _version(code, mention)))
 
 
-def _still_used(code: Codebase, word: str) -> bool:
-    """A tool may have moved from the manifest to a hook or a workflow, and a library may come with another."""
-    used = re.compile(rf"(?mi)^(?:import|from|use|require)\b.*(?<![\w-]){re.escape(word)}(?![\w-])")
-    for path in (path for path in words_of_code(code).holders(word) if not is_test(path)):
-        text = code.text(path)
-        runs = re.search(rf"(?m)(?:run:|id:|npx|uvx|run|exec|-m|^\t@?) *{re.escape(word)}(?![\w-])", text)
-        is_for_it = used.search(text) or word in path.rpartition("/")[2].lower()
-        if runs or (is_for_it and not re.search(r"(?i)script|migrat|legacy", path)):
-            return True
-    return False
+def _dependencies(text: str) -> set[str]:
+    names = (name.lower() for name in _DEPENDENCY.findall(text))
+    return {name if name.startswith("@") else name.rpartition("/")[2] for name in names}
 
 
-def _never_declared(code: Codebase, mentions: Sequence[Mention], declared: set[str]) -> Iterator[Mention]:
-    """A row of a list whose other rows are this project's dependencies."""
-    lists: dict[Hashable, list[Mention]] = defaultdict(list)
-    for mention in mentions:
-        if mention.claim.name.islower() and _OPENS_A_ROW.fullmatch(mention.entry.raw[: mention.claim.start]):
-            lists[mention.entry.file, mention.entry.topic].append(mention)
-    for rows in lists.values():
-        others = [row for row in rows if plain_name(row.claim.name) not in declared]
-        if len(rows) - len(others) >= max(_LEAST_ROWS_DECLARED, 3 * len(others)):
-            words_of_code(code).look_up(row.claim.name for row in others)
-            yield from (row for row in others if not words_of_code(code).holders(row.claim.name))
+def _once_declared(code: Codebase) -> dict[str, list[str]]:
+    """Returns the files that each dependency was ever taken out of."""
+    found: dict[str, list[str]] = {}
+    manifests = [
+        path for path, text in declaring_files(code).items() if "dependenc" in text or "require" in text
+    ]
+    for edit in code.edits_of(path for path in manifests if not _is_pin(path)):
+        removed = set(code.old_text(edit.old).splitlines()) - set(code.old_text(edit.new).splitlines())
+        for name in _dependencies("\n".join(removed)):
+            found.setdefault(name, []).append(edit.path)
+    return found
+
+
+def _is_in_use(code: Codebase, written: str) -> bool:
+    """A tool may have moved to a hook, a library may come with another, and a word may name a service."""
+    word = written.lower()
+    if code.live.ending(word) or any(word in text for text in declaring_files(code).values()):
+        return True
+    users = (path for spelling in (word, written) for path in words_of_code(code).users(spelling))
+    return any(is_source(path) and not is_test(path) for path in users)
 
 
 def check_dependencies(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
-    manifests = manifests_of(code)
-    if not manifests.files or manifests.broken:
-        return
-    known = {item.name for _, item in manifests.now} | _PLAIN_WORDS
-    lost: dict[Mention, FileEdit] = {}
+    once_declared = code.once(_once_declared, partial(_once_declared, code))
     for mention in mentions:
-        claim, name = mention.claim, plain_name(mention.claim.name)
-        if name in ("pnpm", "yarn", "poetry", "pipenv", "pdm") and mention.is_of_today:
-            if found := code.once((replaced_manager, name), partial(replaced_manager, code, name)):
-                detail = f"has given way to {found[0]}, whose lockfile is {found[1]}"
-                yield mention, Verdict(claim, "wrong", detail, subject=name, commit=found[2])
-        elif name not in known and name.rpartition("/")[2] in manifests.removed_words and mention.is_of_today:
-            is_it = partial(_is_dependency, name)
-            if edit := code.once(
-                (_is_dependency, name), partial(manifests.lost, name.rpartition("/")[2], is_it)
-            ):
-                # A word that a note took up later means something else.
-                written = code.first_written(mention.entry.file, claim.written)
-                was_there_then = not written or written.committed <= edit.commit.committed
-                if was_there_then and (edit.path in code.files or "/" not in edit.path):
-                    lost[mention] = edit
-    for mention in _never_declared(code, mentions, known):
-        if mention not in lost and mention.is_of_today and not code.live.ending(mention.claim.name):
-            detail = "is listed among the dependencies, but no manifest or code has it"
-            yield mention, Verdict(mention.claim, "obsolete", detail, subject=mention.claim.name)
-    words_of_code(code).look_up(mention.claim.name.lower() for mention in lost)
-    for mention, edit in lost.items():
-        word = mention.claim.name.lower()
-        # A family of packages goes by one name, as `@babel/core` does.
-        in_a_family = any(name.lstrip("@").startswith(plain_name(word)) for name in known)
-        if not in_a_family and not code.live.ending(word) and not _still_used(code, word):
-            detail = f"is no longer a dependency; it left {edit.path}"
-            yield mention, Verdict(mention.claim, "obsolete", detail, subject=word, commit=edit.commit)
+        claim, name = mention.claim, mention.claim.name.lower()
+        if name != "npm" and (found := replaced_manager(code, name)):
+            detail = f"has given way to {found[0]}, whose lockfile is {found[1]}"
+            yield mention, Verdict(claim, "wrong", detail, subject=name, commit=found[2])
+        elif name in once_declared and not code.is_partly_hidden():
+            paths = dict.fromkeys(once_declared[name])
+            if any(_declares(name, path, code.text(path)) for path in paths):
+                continue
+            if edit := loss(code, paths, origin_of(code, mention), partial(_declares, name)):
+                detail = f"is no longer a dependency; it left {edit.path}"
+                verdict = Verdict(claim, "obsolete", detail, subject=name, commit=edit.commit)
+                yield (
+                    mention,
+                    doubt(verdict, "the project still names it") if _is_in_use(code, claim.name) else verdict,
+                )
 
 
-def _is_dependency(name: str, item: Declared) -> bool:
-    return item.kind == "dependency" and item.name == name
+def _declares(name: str, _path: str, text: str) -> bool:
+    return name in _dependencies(text)

@@ -1,6 +1,7 @@
 """What agents keep by themselves. The layouts differ in data only: see `config/agents.py`."""
 
 from hygiene.config.agent_settings import read_agent_settings
+from hygiene.config.agents import COPILOT_CLI
 from hygiene.errors import InputError
 from hygiene.files.source import WorkTree
 from hygiene.files.workspace import Workspace
@@ -38,7 +39,14 @@ def read(inputs: Inputs, memory: Memory) -> None:
     settings, finder = read_agent_settings(workspace.source), Finder(workspace, policy.excludes)
     discovery = Discovery(finder, settings)
     found = discovery.files(root_is_memory_folder=locations.root_is_a_memory_folder, tiered=bool(tiers))
-    native = Native(amounts=settings.limits | policy.limits, too_deep=discovery.too_deep)
+    taken = {*memory.documents, *(workspace.source.real(each.path) for each in found)}
+    for page in discovery.documents(found):
+        has_an_owner = any(layout.keeps(page.path) or page.path in layout.guides for layout in memory.layouts)
+        if page.path not in taken and not has_an_owner and not locations.is_ours(page.path):
+            found.append(page)
+    native = Native(
+        amounts=settings.limits | policy.limits, too_deep=discovery.too_deep, dangling=finder.dangling
+    )
     workspace.documents(each.path for each in found if is_prose(each.path))
     whole_files = {path for path in memory.documents if any(layout.keeps(path) for layout in memory.layouts)}
     for each in found:
@@ -58,7 +66,15 @@ def read(inputs: Inputs, memory: Memory) -> None:
         if document.path in native.files:
             for name in files.limits:
                 native.limited.setdefault(name, {})[path] = file
-            memory.by_name[files.layout] = native
+            if files is not COPILOT_CLI:
+                memory.by_name[files.layout] = native
+    if settings.foreign_skills:
+        memory.by_name["skills"] = native
+    memory.unread |= finder.damaged
+    if not native.files:
+        memory.notices += [
+            f"{path} is a link to {to}, which is missing." for path, to in finder.dangling.items()
+        ]
     memory.notices += settings.notices
     memory.notices += [
         f"Not looked at: {path}, a link that leads out of the project." for path in finder.outside

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from hygiene.config.agent_settings import AgentSettings
 from hygiene.config.agents import SKILLS, Files, When
 from hygiene.files.source import WorkTree
 from hygiene.globs import matching
-from hygiene.layouts.native.files import front_matter_fields, imports_in, is_prose
+from hygiene.layouts.native.files import front_matter_fields, imports_in, is_prose, pages_to_read
 from hygiene.layouts.native.finder import Finder, folder_of
 from hygiene.layouts.reach import Reach
 from hygiene.markdown.patterns import regex
@@ -47,14 +47,15 @@ class Discovery:
     def _listed(self, *rows: Files) -> list[Found]:
         patterns = ((files, pattern) for files in rows for pattern in files.patterns)
         named = [(path, files, each) for files, each in patterns for path in self.finder.instructions(each)]
-        self.workspace.documents(path for path, _, _ in named)
+        readable = set(self.finder.readable([path for path, _, _ in named]))
         return [
             Found(path, files, self._reach(path, files, each.startswith("**/")))
             for path, files, each in named
+            if path in readable and not path.startswith(files.but)
         ]
 
     def _text(self, path: str) -> str:
-        return self.workspace.document(path).text if self.finder.matching(path) else ""
+        return self.workspace.document(path).text if self.finder.readable(self.finder.matching(path)) else ""
 
     def _claude_folders(self, root_is_one: bool) -> Iterator[Found]:
         external = self.source.external if isinstance(self.source, WorkTree) else ()
@@ -72,10 +73,13 @@ class Discovery:
             if folder in loaded or agent != "claude":
                 index = replace(index, when="always", condition="auto memory is on")
             paths = self.workspace.markdown_in(folder, deep=True)
-            self.workspace.documents(path for path in paths if not self.finder.excludes(path))
+            paths = self.finder.readable([path for path in paths if not self.finder.excludes(path)])
+            # Without its index, every topic would look like an orphan.
+            if posixpath.join(folder, "MEMORY.md") in self.finder.damaged:
+                continue
             for path in paths:
                 inside = path.removeprefix(folder).lstrip("/")
-                if not (self.finder.excludes(path) or "/." in f"/{inside}"):
+                if "/." not in f"/{inside}":
                     files = spilled if _SPILLED_INDEX.fullmatch(inside) else topics
                     if inside == "MEMORY.md":
                         files = index
@@ -112,6 +116,38 @@ class Discovery:
             *(replace(row, agent=a) for a in readers or ["cline"] for row in agents.MEMORY_BANK)
         )
 
+    def _may_import(self, path: str) -> bool:
+        return not self.finder.excludes(path) and (not is_prose(path) or bool(self.finder.readable([path])))
+
+    def _skills(self) -> list[Found]:
+        """Our own skills speak of hygiene, and those from elsewhere of any project."""
+        others = {*SKILLS, *self.settings.foreign_skills}
+        pages = [each for each in self._listed(agents.SKILL_FILES) if each.path.split("/")[2] not in others]
+        skills = {posixpath.dirname(each.path) for each in pages if each.path.endswith("/SKILL.md")}
+        return [each for each in pages if "/".join(each.path.split("/")[:3]) in skills]
+
+    def _in_another_case(self) -> list[Found]:
+        """Only at the top, since a manual may well have a page called `claude.md`."""
+        rows = []
+        for proper, layout in agents.MAIN_FILES.items():
+            why_not = f"On Linux an agent looks for {proper}, in those very letters. Rename it."
+            names = (name for name in self.source.names("") if name.lower() == proper.lower())
+            if not self.workspace.exists(proper):
+                rows += [agents.misnamed(layout, name, why_not) for name in names]
+        return self._listed(*rows)
+
+    def documents(self, found: Sequence[Found]) -> list[Found]:
+        """Returns the tracked pages that the start-up files tell an agent to read."""
+        git, loaded = self.workspace.git, {each.path for each in found if each.reach.when == "always"}
+        documents = self.workspace.documents(path for path in sorted(loaded) if is_prose(path))
+        named = dict.fromkeys(path for document in documents for path in pages_to_read(document))
+        tracked = [path for path in named if git and git.publishes(path) and self.source.real(path) == path]
+        paths = [path for path in tracked if self.finder.matching(path)]
+        return [
+            Found(path, agents.DOCUMENTS, Reach("documents", "on demand"))
+            for path in self.finder.readable(paths)
+        ]
+
     def _imported(self, agent: str, roots: list[Found]) -> Iterator[Found]:
         files = Files("claude-instructions" if agent == "claude" else agent, (), agent=agent)
         hop: dict[tuple[str, Reach], None] = {}
@@ -128,7 +164,7 @@ class Discovery:
                 for _, path in imports_in(self.workspace.document(importer), agent)
             )
             files_named = (pair for pair in named if pair not in seen and self.source.kind(pair[0]) == "file")
-            hop = dict.fromkeys(pair for pair in files_named if not self.finder.excludes(pair[0]))
+            hop = dict.fromkeys(pair for pair in files_named if self._may_import(pair[0]))
             seen.update(hop)
             if left:
                 yield from (Found(path, files, reach) for path, reach in hop)
@@ -165,10 +201,12 @@ class Discovery:
         claude, gemini = self._claude(), self._gemini()
         found += [*claude, *self._codex(), *self._listed(agents.AGENTS_MD), *self._memory_bank(), *gemini]
         found += [*self._listed(*agents.OTHERS, *agents.SPILLED), *self._listed(agents.HERMES_CONTEXT)[:1]]
-        # Our own skills speak of hygiene, not of the project.
-        found += [f for f in self._listed(agents.SKILL_FILES) if f.path.split("/")[-2] not in SKILLS]
+        if any(each.files.layout == "copilot" for each in found):
+            found += self._listed(agents.COPILOT_CLI)
+        found += [*self._listed(agents.AGENT_MD, agents.PROMPTS), *self._skills()]
         found += [*self._imported("claude", claude), *self._imported("gemini", gemini)]
         taken = {each.path for each in found}
+        found += [each for each in self._in_another_case() if each.path not in taken]
         return found + [
             f for f in self._listed(*agents.MISNAMED) if f.path not in taken and not _NO_RULE.search(f.path)
         ]

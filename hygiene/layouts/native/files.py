@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from hygiene.config.agents import Files, When
 from hygiene.layouts.reach import Reach
+from hygiene.markdown.cues import cue
 from hygiene.markdown.document import Document
 from hygiene.markdown.imports import claude_imports, gemini_imports
 from hygiene.markdown.patterns import regex
@@ -15,6 +16,7 @@ from hygiene.model.entries import Entry
 _FIELD = regex(
     r"\s*+(name|description|type|status|modified|paths|globs|alwaysApply|applyTo|trigger|inclusion):(.*)"
 )
+PAGE = regex(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
 _WIDEST_FIRST: tuple[When, ...] = ("always", "scope", "on demand")
 _READERS = {"claude": claude_imports, "gemini": gemini_imports}
 
@@ -92,3 +94,16 @@ def imports_in(document: Document, agent: str) -> Iterator[tuple[int, str]]:
     for line, name in _READERS[agent](document.span(start, len(document.lines))):
         if name and not name.startswith(("~", "/")):
             yield start + line, posixpath.normpath(posixpath.join(posixpath.dirname(document.path), name))
+
+
+def pages_to_read(document: Document) -> Iterator[str]:
+    """Yields each path that the document may mean where it sends its reader to a page about today."""
+    for block in document.blocks:
+        text = document.span(block.start, block.end)
+        if block.kind == "code" or ".md" not in text:
+            continue
+        if not cue("sends-the-reader").search(" ".join([text, *(h.title for h in block.headings[-1:])])):
+            continue
+        for name in (name for name in PAGE.findall(text) if not cue("dated-page").search(name)):
+            yield posixpath.normpath(posixpath.join(posixpath.dirname(document.path), name))
+            yield posixpath.normpath(name)

@@ -28,6 +28,20 @@ class Finder:
         self.workspace, self.source, self.excludes = workspace, workspace.source, excludes
         self.outside: list[str] = []
         """Links that lead out of the project."""
+        self.dangling: dict[str, str] = {}
+        """Links that lead nowhere, each with its target."""
+        self.damaged: dict[str, str] = {}
+        """Files that cannot be read as text, each with the cause."""
+
+    def readable(self, paths: Sequence[str]) -> list[str]:
+        """Reads the files, and returns those that are text. One damaged file stops no check of the others."""
+        try:
+            self.workspace.documents(path for path in paths if path not in self.damaged)
+        except InputError as error:
+            if len(paths) > 1:
+                return [found for path in paths for found in self.readable([path])]
+            self.damaged[paths[0]] = str(error)
+        return [path for path in paths if path not in self.damaged]
 
     @cached_property
     def _paths(self) -> Sequence[str]:
@@ -85,4 +99,8 @@ class Finder:
         found = [path for path in paths if not self.excludes(path)]
         kinds = {path: "file" if path in self.workspace.planned else self.source.kind(path) for path in found}
         self.outside += [p for p, kind in kinds.items() if kind == "outside" and p not in self.outside]
+        for path in (path for path, kind in kinds.items() if kind == "missing"):
+            folder, name = posixpath.split(path)
+            if (target := self.source.real(path)) and target != path and name in self.source.names(folder):
+                self.dangling[path] = target
         return [path for path, kind in kinds.items() if kind == "file" and self.workspace.exists(path)]

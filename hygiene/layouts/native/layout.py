@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from hygiene.config.agents import AGENTS, INSTRUCTION_LAYOUTS, When
+from hygiene.config.agents import AGENTS, COPILOT_CLI, INSTRUCTION_LAYOUTS, REFERENCE_LAYOUTS, When
 from hygiene.config.budget import Budget
 from hygiene.config.policy import Policy
 from hygiene.layouts.base import Layout, Memory
@@ -29,6 +29,8 @@ class Native(Layout):
     amounts: Mapping[str, int] = field(default_factory=dict)
     """The limits that the policy or an agent's settings change."""
     too_deep: Mapping[str, Reach] = field(default_factory=dict)
+    dangling: Mapping[str, str] = field(default_factory=dict)
+    """Links in the place of an agent's file that lead nowhere, each with its target."""
 
     @cached_property
     def loads(self) -> list[Load]:
@@ -47,6 +49,10 @@ class Native(Layout):
 
     def loading(self, path: str) -> When:
         return self.files[path].when if path in self.files else "always"
+
+    def is_reference(self, path: str) -> bool:
+        is_a_page = path in self.files and self.files[path].files.layout in REFERENCE_LAYOUTS
+        return is_a_page and not path.endswith("/SKILL.md")
 
     def readers(self) -> Mapping[str, Sequence[Reach]]:
         return {path: file.reaches for path, file in self.files.items()}
@@ -96,7 +102,10 @@ class Native(Layout):
     def loaded_together(self, first: str, second: str) -> bool:
         if first == second or first not in self.files or second not in self.files:
             return first == second
-        return any(a.meets(b) for a in self.files[first].reaches for b in self.files[second].reaches)
+        # Copilot's CLI takes every agent's file, which does not make their copies repeats.
+        meant = (reach for reach in self.files[first].reaches if reach.condition != COPILOT_CLI.condition)
+        others = [reach for reach in self.files[second].reaches if reach.condition != COPILOT_CLI.condition]
+        return any(a.meets(b) for a in meant for b in others)
 
     def widest_first(self) -> list[NativeFile]:
         """Of two copies, the one that most readers get stays."""

@@ -73,9 +73,13 @@ class Load:
     def total(self) -> int:
         return self.spent + self.weight
 
+    @property
+    def may_grow(self) -> bool:
+        return self.limit.is_floor and self.amount == self.limit.amount
+
     @cached_property
     def lost_lines(self) -> range:
-        if self.total <= self.amount or self.limit.past_it in ("advice", "refuses"):
+        if self.total <= self.amount or self.limit.past_it in ("advice", "refuses") or self.may_grow:
             return range(0)
         room, ends = max(0, self.amount - self.spent), list(accumulate(self.weights))
         head, tail = (room * share for share in KEPT_ENDS.get((self.name, self.path), self.limit.kept_ends))

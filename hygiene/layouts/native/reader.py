@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hygiene.config.agents import SKILL_FILES
+from hygiene.config.agents import REFERENCE_LAYOUTS
 from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.notes import place_entry, read_note, tags_in
 from hygiene.markdown.blocks import ENTRY_SEPARATOR, Block, is_label
@@ -129,7 +129,8 @@ def read_entries(file: NativeFile, dates: DateReader) -> list[Entry]:
             entry.kind, entry.tier = "link", "other"
         elif entry.tier == "episodic" and not _is_log_entry(entry):
             entry.tier = "other"
-    return [entry.as_a(_Procedure) if files is SKILL_FILES or _imports(entry) else entry for entry in entries]
+    is_reference = files.layout in REFERENCE_LAYOUTS
+    return [entry.as_a(_Procedure) if is_reference or _imports(entry) else entry for entry in entries]
 
 
 def _imports(entry: Entry) -> bool:

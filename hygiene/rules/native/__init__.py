@@ -2,12 +2,14 @@
 
 from hygiene.layouts.native.layout import Native
 from hygiene.rules.context import Context, Output
-from hygiene.rules.native import front_matter, limits, logs, repeats, twins, unloaded
+from hygiene.rules.native import front_matter, limits, logs, repeats, scopes, structure, twins, unloaded
 
 
 def native_files(context: Context) -> Output:
     if native := context.memory.find(Native):
         yield from unloaded.never_loaded(context, native)
+        yield from scopes.scopes(context, native)
+        yield from structure.broken_structure(native)
         yield from repeats.repeats(context, native)
         yield from repeats.repeated_index_lines(context, native)
         yield from twins.twins(context, native)

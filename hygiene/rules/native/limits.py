@@ -20,7 +20,7 @@ LOAD_LIMIT = Code(
 
 NEAR_LOAD_LIMIT = Code(
     "load-limit",
-    "A file is near such a limit, or past one that is only advice.",
+    "A file is near such a limit, or past one that grows with the model.",
     Cost("budget", 2, 4, "shorten the file", "near-load-limit"),
     light=True,
 )
@@ -48,13 +48,15 @@ def _finding(load: Load, shut_out: Sequence[Load]) -> Finding | None:
     limit, path = load.limit, load.file.path
     if load.lost_lines:
         return _lost(load, shut_out)
-    if load.total > load.amount and limit.past_it == "advice":
-        message = f"{_size(load)}; {limit.agent} advises {load.amount:,}, though it loads it all."
-        return Finding(NEAR_LOAD_LIMIT, message, path, 1)
+    if limit.past_it == "advice":
+        return None
+    if load.total > load.amount and load.may_grow:
+        message = f"{_size(load)}; with a small model {limit.agent} loads only {load.amount:,}."
+        return Finding(NEAR_LOAD_LIMIT, f"{message} Shorten it, or set `{load.name}` in the policy.", path, 1)
     if load.total > load.amount:
         message = f"{_size(load)}; past {load.amount:,}, {limit.agent} refuses additions. Shorten or remove entries."
         return Finding(LOAD_LIMIT, message, path, 1)
-    if limit.past_it != "advice" and load.spent < NEAR * load.amount <= load.total:
+    if load.spent < NEAR * load.amount <= load.total:
         verb = "holds" if limit.past_it == "refuses" else "loads"
         share = f"{load.total * 100 // load.amount}% of the {load.amount:,} that {limit.agent} {verb}"
         return Finding(NEAR_LOAD_LIMIT, f"{_size(load)}, {share}.", path, 1, subject="near")
@@ -71,7 +73,7 @@ def load_limits(context: Context, native: Native) -> Output:
         else:
             behind[load] = []
     worst: dict[str, Finding] = {}
-    for load in sorted(behind, key=lambda load: (load.limit.past_it != "advice", load.total / load.amount)):
+    for load in sorted(behind, key=lambda load: load.total / load.amount):
         if finding := _finding(load, behind[load]):
             worst[load.file.path] = finding
     yield from worst.values()

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from hygiene.compare.judgment import Relation
 from hygiene.compare.relation import compare
+from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.native.layout import Native
 from hygiene.markdown.links import is_index_line
@@ -120,6 +121,19 @@ def alike_by_design(native: Native, relation: str, first: Entry, second: Entry) 
     rules = _is_rule(first) and _is_rule(second) and not _under_other_headings(first, second)
     least = _LEAST_OVERLAP_OF_RULES if rules else _LEAST_OVERLAP_OF_PROSE
     return compare(said(first), said(second)).overlap < least
+
+
+def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
+    """A person chose the words of an instruction, so only a plain contradiction is more than a question."""
+    if first.layout not in INSTRUCTION_LAYOUTS or second.layout not in INSTRUCTION_LAYOUTS:
+        return False
+    if relation != Relation.CONFLICT:
+        return True
+    words = compare(said(first), said(second))
+    both_forbid = all(_DENIAL.search(said(entry)) for entry in (first, second))
+    return words.overlap < _LEAST_OVERLAP_OF_STEPS or (
+        both_forbid and bool(_DENIAL.search(words.left + " " + words.right))
+    )
 
 
 def are_whole_rules(native: Native, *entries: Entry) -> bool:

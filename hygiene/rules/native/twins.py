@@ -70,10 +70,13 @@ def _drift(file: NativeFile, own: Lines, other: Lines) -> list[Place]:
     ]
 
 
-def _remedy(first: NativeFile, second: NativeFile) -> str:
+def _remedy(first: NativeFile, second: NativeFile, *, both_have_more: bool) -> str:
     if first.on_demand:
         return "Keep one of them."
     importer, kept = (second, first) if posixpath.basename(first.path) == "AGENTS.md" else (first, second)
+    # The importer's agent would be told what is meant for the other alone.
+    if both_have_more and posixpath.basename(kept.path) != "AGENTS.md":
+        return "Move the shared text to a file of its own, and have both load that."
     if posixpath.basename(importer.path) not in ("CLAUDE.md", "GEMINI.md"):
         return "Keep the text in one, and make the other a link to it."
     name = posixpath.relpath("/" + kept.path, "/" + posixpath.dirname(importer.path))
@@ -103,7 +106,8 @@ def twins(context: Context, native: Native) -> Output:
             how = "They do not differ yet."
             if drift:
                 how = f"They share {shared} and have drifted apart: {drift}."
-            message = f"{second.path} is a copy of {first.path}. {how} {_remedy(first, second)}"
+            remedy = _remedy(first, second, both_have_more=len(sides) > 1)
+            message = f"{second.path} is a copy of {first.path}. {how} {remedy}"
             places = [place for side in sides for place in side[:_MOST_PLACES]]
             path, line = (places[0].file, places[0].line) if places else (second.path, 1)
             yield Finding(

@@ -4,10 +4,11 @@ import posixpath
 from collections.abc import Iterator
 
 from hygiene.claims.checkers.links import is_pattern
+from hygiene.claims.moves import successor
 from hygiene.config.agents import AGENTS
 from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
-from hygiene.layouts.native.files import NativeFile, imports_in
+from hygiene.layouts.native.files import PAGE, NativeFile, imports_in
 from hygiene.layouts.native.finder import folder_of
 from hygiene.layouts.native.layout import Native
 from hygiene.layouts.tiered import Tiered
@@ -21,10 +22,9 @@ NEVER_LOADED = Code(
     "never-loaded",
     "A file was written for an agent that does not load it.",
     Cost("coverage", 3, 9, "rename the file, or import it"),
-    revised=2,
+    revised=3,
 )
 
-_PAGE = regex(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
 _ONLY_A_PATH = regex(r"[\w./-]{1,200}\.mdc?")
 _HOOKS = (".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".cursor/hooks.json")
 
@@ -43,7 +43,7 @@ def leads_to(workspace: Workspace, memory: Memory, path: str) -> bool:
     name, texts = posixpath.basename(path), [file.document.text for file in _instructions(memory)]
     if any(name in text for text in texts):
         return True
-    pages = {posixpath.normpath(page) for text in texts for page in _PAGE.findall(text)} - {path}
+    pages = {posixpath.normpath(page) for text in texts for page in PAGE.findall(text)} - {path}
     return any(
         name.encode() in (workspace.source.read(page) or b"") for page in (*sorted(pages)[:200], *_HOOKS)
     )
@@ -89,6 +89,12 @@ def _causes(context: Context, native: Native) -> Iterator[tuple[str, str]]:
                 yield file.path, file.files.why_not
         elif cause := _shadowed(native, file) or _link_as_text(context, file):
             yield file.path, cause
+    for path, target in native.dangling.items():
+        if _is_missing(context, target):
+            yield (
+                path,
+                f"It is a symbolic link to {excerpt(target, 100)}, which is missing. Point it at the file.",
+            )
     for path, reach in native.too_deep.items():
         if path not in native.files and path not in native.also_sent:
             agent = AGENTS[reach.agent]
@@ -106,20 +112,46 @@ def never_loaded(context: Context, native: Native) -> Output:
 
 
 def _is_missing(context: Context, path: str) -> bool:
-    if context.workspace.exists(path) or context.project.source.kind(path) == "outside":
-        return False
     code = context.project.codebase
+    if (
+        context.workspace.exists(path)
+        or code.source.kind(path) == "outside"
+        or path in code.git.not_checked_out
+    ):
+        return False
     return not (code.in_submodule(path) or (path[0] != "/" and code.is_ignored(path)))
 
 
+def _cut_short(context: Context, file: NativeFile, line: int, path: str) -> str:
+    """Says why an import misses a file that is there. Each agent ends a name in its own way."""
+    if file.files.layout == "gemini":
+        meant = path.partition("#")[0].rstrip(".,;:!?)")
+        remedy = "Gemini CLI takes all up to the next space for the name. Put a space after it."
+    else:
+        rest = file.document.bare[line].partition(posixpath.basename(path) + " ")[2]
+        meant = f"{path} {rest.partition('.md')[0]}.md"
+        remedy = "Claude Code ends the name at a space. Put a backslash before each space."
+    is_there = meant != path and context.project.source.kind(meant) == "file"
+    return f"The import of {excerpt(meant, 100)} loads nothing. {remedy}" if is_there else ""
+
+
+def _leads_nowhere(context: Context, file: NativeFile, path: str) -> str:
+    is_meant = path.endswith(".md") and not path.endswith(".local.md") and not is_pattern(path)
+    if not is_meant or not _is_missing(context, path):
+        return ""
+    message = f"The import of {excerpt(path, 100)} leads nowhere."
+    if new := successor(context.project.codebase, path):
+        return f"{message} It is now {excerpt(new, 100)}."
+    if context.workspace.exists(path.removeprefix(posixpath.dirname(file.path) + "/")):
+        return f"{message} An import starts from the folder of the file that has it."
+    return message
+
+
 def dead_imports(context: Context, native: Native) -> Output:
-    for file in (file for file in native.files.values() if file.files.layout == "claude-instructions"):
-        for line, path in imports_in(file.document, "claude"):
-            is_meant = path.endswith(".md") and not path.endswith(".local.md") and not is_pattern(path)
-            if is_meant and _is_missing(context, path):
-                message = f"The import of {excerpt(path, 100)} leads nowhere."
-                if new := context.project.codebase.past.fate(path).new_path:
-                    message += f" It is now {excerpt(new, 100)}."
-                elif context.workspace.exists(path.removeprefix(posixpath.dirname(file.path) + "/")):
-                    message += " An import starts from the folder of the file that has it."
+    agents = {"claude-instructions": "claude", "gemini": "gemini"}
+    for file in (file for file in native.files.values() if file.files.layout in agents):
+        for line, path in imports_in(file.document, agents[file.files.layout]):
+            if context.project.source.kind(path) == "file":
+                continue
+            if message := _cut_short(context, file, line, path) or _leads_nowhere(context, file, path):
                 yield Finding(DEAD_LINK, message, file.path, line + 1, subject=path)

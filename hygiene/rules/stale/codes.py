@@ -5,7 +5,7 @@ from hygiene.model.findings import Code, Cost
 _MEND = "run `hygiene fix`, or correct the note"
 DEAD_EVIDENCE = Code(
     "dead-evidence", "A path, name, command or dependency that an entry cites is gone or has moved.",
-    Cost("trust", 4, 28, _MEND, by_line=True), revised=2, guards=("false",), fault="its evidence is dead: {}",
+    Cost("trust", 4, 28, _MEND, by_line=True), revised=3, guards=("false",), fault="its evidence is dead: {}",
 )  # fmt: skip
 CHANGED_EVIDENCE = Code(
     "changed-evidence", "What a fact cites has changed since it was confirmed.",
@@ -13,13 +13,13 @@ CHANGED_EVIDENCE = Code(
 )  # fmt: skip
 WRONG_VALUE = Code(
     "changed-evidence", "A version, setting, count or package manager is no longer what an entry says.",
-    Cost("trust", 4, 16, _MEND, "wrong-value", by_line=True), revised=2, guards=("false",),
+    Cost("trust", 4, 16, _MEND, "wrong-value", by_line=True), revised=3, guards=("false",),
 )  # fmt: skip
 DEAD_LINK = Code(
     "dead-link",
     "A link, a heading anchor or an import leads nowhere.",
     Cost("rot", 2, 10, _MEND, by_line=True),
-    revised=2,
+    revised=3,
     guards=("false",),
 )
 STALE_STATUS = Code(

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -11,6 +11,7 @@ from hygiene.claims.claim import Verdict
 from hygiene.claims.mentions import Mention, links_of, mentions_in
 from hygiene.claims.status import old_statuses
 from hygiene.claims.tense import is_record, says_it_is_gone
+from hygiene.config.agents import REFERENCE_LAYOUTS
 from hygiene.markdown.dates import DateReader
 from hygiene.markdown.words import excerpt, listing
 from hygiene.model.entries import Entry
@@ -40,6 +41,22 @@ def _note_missing_history(project: Project, mentions: Sequence[Mention]) -> None
         project.skipped_checks["paths, names, commands and versions against history"] = why
 
 
+def _cites_the_code(mention: Mention, verdict: Verdict) -> bool:
+    is_a_full_path = (
+        mention.claim.kind == "path" and "/" in mention.claim.name and not verdict.subject.startswith(".")
+    )
+    return is_a_full_path and (verdict.state == "holds" or verdict.is_stale)
+
+
+def _may_be_a_sample(mention: Mention, about_the_project: Container[str]) -> bool:
+    """A manual's code is mostly made up, and a skill that cites none of our files may be about any project."""
+    entry, claim = mention.entry, mention.claim
+    if entry.layout not in REFERENCE_LAYOUTS or claim.kind in ("link", "command"):
+        return False
+    is_general = entry.layout == "skills" and entry.file not in about_the_project
+    return claim.form == "source" or (is_general and claim.kind != "path")
+
+
 def stale_claims_of(context: Context) -> Iterator[tuple[Mention, Verdict]]:
     project, mentions = context.project, list[Mention]()
     known: dict[str, _Known] = project.once(_Known, dict)
@@ -59,10 +76,13 @@ def stale_claims_of(context: Context) -> Iterator[tuple[Mention, Verdict]]:
                 mentions_in(entry, lead) if not is_record(entry) else () if entry.ages else links_of(entry)
             )
     _note_missing_history(project, mentions)
-    for mention, verdict in verdicts_on(
-        project.codebase, (m for m in mentions if project.git or m.claim.kind == "link")
-    ):
-        known[mention.entry.file].stale += [(mention, verdict)] if verdict.is_stale else []
+    verdicts = verdicts_on(project.codebase, (m for m in mentions if project.git or m.claim.kind == "link"))
+    about_the_project = {
+        mention.entry.file for mention, verdict in verdicts if _cites_the_code(mention, verdict)
+    }
+    for mention, verdict in verdicts:
+        if verdict.is_stale and not _may_be_a_sample(mention, about_the_project):
+            known[mention.entry.file].stale.append((mention, verdict))
     for path, entries in files.items():
         by_line = {entry.start: entry for entry, _ in entries} if known[path].stale else {}
         for mention, verdict in known[path].stale:
@@ -119,8 +139,7 @@ def _message(group: Sequence[Stale]) -> str:
     first = group[0][1]
     subjects = list(dict.fromkeys(verdict.subject for _, verdict in group))
     if len(subjects) > 1:
-        moved = {bool(verdict.new_path) for _, verdict in group}
-        fate = "were " + " or ".join("moved" if side else "deleted" for side in sorted(moved, reverse=True))
+        fate = "were moved" if all(verdict.new_path for _, verdict in group) else "are gone"
         said = f"{listing(subjects, 4)} {fate if first.commit else 'are in the drawn tree, but not in the repository'}"
     else:
         names = {"version": first.claim.name, "setting": first.claim.name, "count": first.subject}
@@ -152,7 +171,8 @@ def stale_findings(context: Context) -> Output:
         standing += group if context.shows(finding) else ()
     yield from repairs(context, standing)
     dates = DateReader(project.policy.zone)
-    for status in old_statuses(project.codebase, context.memory.entries, dates, project.now):
+    notes = [entry for entry in context.memory.entries if entry.layout not in REFERENCE_LAYOUTS]
+    for status in old_statuses(project.codebase, notes, dates, project.now):
         finding = Finding.on(status.entries, STALE_STATUS, f'"{excerpt(status.title)}" {status.why}.')
         finding.exact = finding.places[:1]
         yield finding

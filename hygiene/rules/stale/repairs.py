@@ -6,7 +6,6 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
 from hygiene.claims.claim import Verdict
-from hygiene.claims.extract import paths_in
 from hygiene.claims.mentions import Mention
 from hygiene.claims.trees import without_rows
 from hygiene.markdown.blocks import BULLET, heading_level, indent_of
@@ -21,39 +20,35 @@ from hygiene.rules.context import Context
 
 Stale = tuple[Mention, Verdict]
 _POINTERS = ("path", "link", "wikilink", "name")
-# What may stand before the name in a row that is about it, and what after.
-_OPENS_A_ROW = regex(r"\s*+(?:[-*+]|\|)\s*+[*`]{0,3}(?:\[[^\[\]]*+\]\()?")
-_THEN_ITS_DESCRIPTION = regex(r"[)*`]{0,4}\s*+(?:$|\||:|[-–—] )")
+# What may stand around the name in a row that says nothing else.
+_BARE_ROW = regex(r"\s*+[-*+] [*`]{0,3}(?:\[[^\[\]]*+\]\()?<>[)*`]{0,4}\s*+")
 
 
 def _rows_about(mention: Mention, stale: Sequence[Stale]) -> set[int]:
-    """The lines of its entry that are only about what is gone."""
+    """Returns the lines of its entry that hold nothing but what is gone. A remark may still be true of something."""
     claim, line, text = mention.claim, mention.line, mention.line_text
+    lines = [*mention.entry.raw.split("\n"), ""]
     if mention.rows:
         void = {m.claim.name: m.line for m, verdict in stale if verdict.is_void and m.rows is mention.rows}
-        inside = [row.path for row in mention.rows if f"{row.path}/".startswith(claim.name + "/")]
-        # A remark that runs on would be left without its row.
-        after = [*mention.entry.raw.split("\n"), ""][max(void.get(path, line) for path in inside) + 1]
-        whole = all(path in void for path in inside) and not after.lstrip(" │").startswith(("#", "//"))
+        inside = [row for row in mention.rows if f"{row.path}/".startswith(claim.name + "/")]
+        if any(row.path not in void or row.remark.strip() for row in inside) or 2 * len(void) >= len(
+            mention.rows
+        ):
+            return set()
+        gone = {void[row.path] for row in inside}
+        has_a_remark_below = lines[max(gone) + 1].lstrip(" │").startswith(("#", "//"))
         # Two trees may stand side by side.
-        whole = whole and not any(re.search("[├└│]", row.remark) for row in mention.rows)
-        return {void[path] for path in inside} if whole and len(void) < len(mention.rows) / 2 else set()
-    column = claim.start - (mention.entry.raw.rfind("\n", 0, claim.start) + 1)
-    is_described = _THEN_ITS_DESCRIPTION.match(text, column + len(claim.written))
-    if not (is_described and _OPENS_A_ROW.fullmatch(text[:column])):
-        return set()
-    following = [*mention.entry.raw.split("\n"), ""][line + 1]
-    runs_on = following.strip() and len(indent_of(following)) > len(indent_of(text))
-    own = {claim.written.removeprefix("./").rstrip("/"), claim.value.strip("`")}
-    others = {path.name for path in paths_in(text)} - own
-    return set() if runs_on or others or mention.entry.is_whole else {line}
+        is_shared = any(re.search("[├└│]", row.remark) for row in mention.rows)
+        return set() if has_a_remark_below or is_shared else gone
+    before, _, after = text.rpartition(claim.written)
+    runs_on = lines[line + 1].strip() and len(indent_of(lines[line + 1])) > len(indent_of(text))
+    is_bare = _BARE_ROW.fullmatch(f"{before}<>{after}")
+    return {line} if is_bare and not runs_on and not mention.entry.is_whole else set()
 
 
 def _leaves_a_list(context: Context, entry: Entry, gone: set[int], leaving: Collection[Entry]) -> bool:
-    """No table, list or heading may be left with nothing under it."""
+    """No list or heading may be left with nothing under it."""
     lines = entry.raw.split("\n")
-    if lines[min(gone)].lstrip().startswith("|"):
-        return sum(line.lstrip().startswith("|") for line in lines) - len(gone) > 2 and min(gone) > 1
     if len(gone) < len(lines):
         return 0 not in gone and (len(lines) - len(gone) > 1 or not lines[0].rstrip("*").endswith(":"))
     in_its_file = (other for other in context.memory.entries if other.file == entry.file)
@@ -73,15 +68,16 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
         anchors = (link.anchor for link in links if not link.target)
         if letters_of(line) in map(letters_of, anchors):
             return True
+    # A line that has both names may be about the difference between them.
+    if claim.kind != "link" and _times_in(line.replace(claim.written, " "), verdict.replacement.rstrip("/")):
+        return True
     if claim.kind in _POINTERS:
         # In a command or in prose, a name with a space would be read as two.
         is_split = len(verdict.replacement.split()) > len(claim.written.split())
         return is_split and claim.kind != "wikilink" and f"`{claim.written}`" not in line
     later = (m.claim for m, _ in found if m.line == mention.line and m.claim.start > claim.start)
     repeats = _times_in(mention.entry.raw[claim.end :].partition("\n")[0], claim.written)
-    return _times_in(line, verdict.replacement) > 0 or repeats > sum(
-        c.written == claim.written for c in later
-    )
+    return repeats > sum(other.written == claim.written for other in later)
 
 
 def _mended(entry: Entry, found: Sequence[Stale], gone: set[int]) -> str:

@@ -1,0 +1,58 @@
+"""Where a file or folder has gone. Git pairs files by their likeness, which is only a guess."""
+
+import posixpath
+
+from hygiene.claims.codebase import Codebase, is_test
+from hygiene.claims.words import code_lines
+from hygiene.git.log import Commit
+from hygiene.markdown.cues import cue
+
+_LEAST_SHARED_LINES = 0.6
+
+
+def _is_same_file(code: Codebase, old: str, new: str, commit: Commit) -> bool:
+    """A licence header or an empty file shows nothing, unless the whole folder moved."""
+    before = set(code_lines(code.old_text(commit.objects(old)[0])))
+    arrival = next((edit.new for edit in reversed(code.edits_of([new])) if edit.new.strip("0")), "0")
+    after = set(code_lines(code.old_text(commit.objects(new)[1] if new in commit.changes else arrival)))
+    if before and len(before & after) >= _LEAST_SHARED_LINES * max(len(before), len(after)):
+        return True
+    (folder, name), (new_folder, new_name) = posixpath.split(old), posixpath.split(new)
+    moved_too = (path for path in commit.changes if path != old and path.startswith(folder + "/"))
+    arrived = (commit.letter(new_folder + path.removeprefix(folder)) == "A" for path in moved_too)
+    return name == new_name and any(arrived)
+
+
+def _shared_start(first: str, second: str) -> int:
+    return len(posixpath.commonpath([first.lower(), second.lower()]).split("/"))
+
+
+def _is_retired(old: str, new: str) -> bool:
+    """A file that was put away, or turned into a fixture, no longer does what the note says."""
+    is_put_away = cue("attic").search(new) and not cue("attic").search(old)
+    return bool(is_put_away) or (is_test(new) and not is_test(old + "/"))
+
+
+def successor(code: Codebase, path: str) -> str:
+    """Returns where the path is now, if that is certain."""
+    new, stem = code.past.fate(path).new_path, posixpath.splitext(path)[0]
+    commit = code.deleted_in(path)
+    has_a_folder = stem != path and stem in code.live.all and stem not in code.files
+    if has_a_folder and (not new or new.startswith(stem + "/")):
+        # `x.rs` became `x/`, if that folder came with the commit that took the file.
+        return stem + "/" if commit and any(name.startswith(stem + "/") for name in commit.changes) else ""
+    if not new or _is_retired(path, new):
+        return ""
+    if commit and path in commit.changes and not _is_same_file(code, path, new, commit):
+        return ""
+    # Of several copies git may follow any. The one that is meant lies where the old one did.
+    twins = code.live.ending(posixpath.basename(new)) if new in code.files else [new]
+    nearest = max(twins, key=lambda twin: (_shared_start(path, twin), twin == new))
+    return nearest if nearest == new or nearest.lower() == path.lower() else ""
+
+
+def how_it_went(code: Codebase, path: str) -> str:
+    """Says what became of a path that has no certain successor."""
+    if guess := code.past.fate(path).new_path:
+        return f"is gone, perhaps to {guess}"
+    return "is gone" if code.past.may_have_moved(path) else "was deleted"
