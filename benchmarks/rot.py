@@ -1,6 +1,6 @@
 """Recall on stale lines that maintainers later corrected, with every other finding listed for reading.
 
-Usage: ./dev bench rot CLONES [--whole] [--fix] [--against HYGIENE] [--keep FOLDER] [--only NAME]
+Usage: ./dev bench rot CLONES [--whole | --more] [--fix] [--against HYGIENE] [--keep FOLDER] [--only NAME]
 """
 
 import argparse
@@ -55,6 +55,7 @@ def main():
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("clones", type=Path)
     parser.add_argument("--whole", action="store_true", help="the whole repositories, which have no labels")
+    parser.add_argument("--more", action="store_true", help="the states that are kept for measuring")
     parser.add_argument("--fix", action="store_true", help="also run `fix`, and print its diff")
     parser.add_argument("--against", help="another release's `hygiene`, to compare the time of `check`")
     parser.add_argument("--keep", type=Path, help="keep the checkouts here")
@@ -63,7 +64,7 @@ def main():
     require_corpus()
     listed, hits, fixes, times = Counter(), Counter(), Counter(), []
     with scratch_folder() as folder:
-        for state in whole_states() if options.whole else rotten_states():
+        for state in whole_states() if options.whole else rotten_states("more" if options.more else "cases"):
             if options.only not in state.name or not (
                 made := state.checked_out(options.clones, options.keep or folder)
             ):

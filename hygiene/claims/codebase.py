@@ -1,5 +1,6 @@
 """The project's files now and in history, as the checkers ask about them. Nothing in it is ever run."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -259,7 +260,10 @@ class Codebase(Memo):
             self.git.failures.setdefault("earlier versions of files", f"no object {name[:7]}")
         if self._kept_bytes > _MOST_KEPT_BYTES:
             self._kept, self._kept_bytes = {}, 0
-        data = self._kept[name] = b"" if data is None or b"\0" in data[:8000] else data
+        is_text = data is not None and (
+            b"\0" not in data[:8000] or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        )
+        data = self._kept[name] = data if data and is_text else b""
         self._kept_bytes += len(data)
         return data
 
@@ -282,9 +286,8 @@ class Codebase(Memo):
 
     def first_written(self, file: str, words: str) -> Commit | None:
         """Returns the commit in which the memory first had these words. Unlike blame, it ignores edits beside them."""
-        return self.once(
-            (Codebase.first_written, file, words), lambda: self._trace(file, words.encode(), None)
-        )
+        data = words.encode(self.memory[file].encoding if file in self.memory else "utf-8", "replace")
+        return self.once((Codebase.first_written, file, words), lambda: self._trace(file, data, None))
 
     def _trace(self, file: str, words: bytes, before: Commit | None) -> Commit | None:
         for commit in reversed(self.commits_of(file)):

@@ -10,11 +10,16 @@ from hygiene.markdown.cues import cue
 _LEAST_SHARED_LINES = 0.6
 
 
+def _content(path: str, text: str) -> set[str]:
+    """In Markdown, what looks like a comment is a heading or an item."""
+    return set(text.split("\n")) - {""} if path.endswith(".md") else set(code_lines(text))
+
+
 def _is_same_file(code: Codebase, old: str, new: str, commit: Commit) -> bool:
     """A licence header or an empty file shows nothing, unless the whole folder moved."""
-    before = set(code_lines(code.old_text(commit.objects(old)[0])))
     arrival = next((edit.new for edit in reversed(code.edits_of([new])) if edit.new.strip("0")), "0")
-    after = set(code_lines(code.old_text(commit.objects(new)[1] if new in commit.changes else arrival)))
+    before = _content(old, code.old_text(commit.objects(old)[0]))
+    after = _content(old, code.old_text(commit.objects(new)[1] if new in commit.changes else arrival))
     if before and len(before & after) >= _LEAST_SHARED_LINES * max(len(before), len(after)):
         return True
     (folder, name), (new_folder, new_name) = posixpath.split(old), posixpath.split(new)

@@ -49,9 +49,9 @@ class State:
         return repo, datetime.fromisoformat(when)
 
 
-def rotten_states():
+def rotten_states(name="cases"):
     cases = defaultdict(list)
-    for case in map(json.loads, (CORPUS / "rot/cases.jsonl").read_text("utf-8").splitlines()):
+    for case in map(json.loads, (CORPUS / f"rot/{name}.jsonl").read_text("utf-8").splitlines()):
         cases[case["repo"], case["at"]].append(case)
     return [State(*key, rows) for key, rows in cases.items()]
 
