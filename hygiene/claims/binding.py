@@ -57,9 +57,10 @@ def settled(code: Codebase, mention: Mention, verdict: Verdict) -> Verdict:
     if not commit or mention.claim.kind in ("link", "wikilink"):
         return verdict
     origin = origin_of(code, mention)
-    if origin and not code.is_after(commit, origin) and (verdict.needs_binding or origin is commit):
+    if origin and not code.is_after(commit, origin) and (origin is commit or not verdict.is_unambiguous):
         return doubt(verdict, "the note was written with that, or after it")
-    if verdict.new_path and verdict.new_path.rstrip("/") in mention.line_text:
+    rest = mention.line_text.replace(mention.claim.written, " ")
+    if verdict.new_path and (verdict.replacement or verdict.new_path).rstrip("/") in rest:
         return doubt(verdict, "the line has both names")
     # Git cannot date a file that it does not track, so there only the words show what the writer knew.
     if code.commits_of(mention.entry.file) or cue("change").search(mention.sentence):

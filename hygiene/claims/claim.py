@@ -70,8 +70,8 @@ class Verdict:
     """What should stand for the written words, where there is one right answer."""
     is_void: bool = False
     """Nothing of it lives on, so a row that holds nothing else can go."""
-    needs_binding: bool = True
-    """It is stale only if it held when it was written. A whole path or a package manager can mean only one thing."""
+    is_unambiguous: bool = False
+    """True for a whole path or a package manager, which mean the same whenever the note was written."""
 
     @property
     def is_stale(self) -> bool:

@@ -50,6 +50,10 @@ def is_code(path: str) -> bool:
     return not _PROSE.search(path) or path.endswith("CMakeLists.txt")
 
 
+def is_vendored(path: str) -> bool:
+    return not {"vendor", "third_party", "third-party", "node_modules"}.isdisjoint(path.split("/"))
+
+
 def is_source(path: str) -> bool:
     return path.endswith(SOURCE_ENDINGS)
 

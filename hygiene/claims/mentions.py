@@ -22,8 +22,16 @@ from hygiene.claims.extract import (
     settings_in,
     versions_in,
 )
-from hygiene.claims.tense import is_asserted, is_record, is_sample, may_know_of_a_change, sentence_around
+from hygiene.claims.tense import (
+    is_asserted,
+    is_record,
+    is_sample,
+    may_know_of_a_change,
+    sentence_around,
+    tells_a_story,
+)
 from hygiene.claims.trees import TreeRow, rows_of
+from hygiene.config.agents import INSTRUCTION_LAYOUTS, REFERENCE_LAYOUTS
 from hygiene.markdown.fences import fences_in
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.spans import CODE_SPAN, blanked, without, without_fences
@@ -57,12 +65,19 @@ class Mention:
     @cached_property
     def is_asserted(self) -> bool:
         """True if it was stated as a fact on the day that it was written."""
-        return not is_record(self.entry) and is_asserted(self.claim, *self._around)
+        if is_record(self.entry) or not is_asserted(self.claim, *self._around):
+            return False
+        # An agent's notes are often stories. Instructions are there to be followed, whatever their verbs.
+        is_instruction = (
+            self.entry.layout in INSTRUCTION_LAYOUTS and self.entry.layout not in REFERENCE_LAYOUTS
+        )
+        return is_instruction or not tells_a_story(self.claim, *self._around)
 
     @cached_property
     def is_of_today(self) -> bool:
         """True if, besides, no word of its sentence shows that the writer knew of a change."""
-        return self.is_asserted and not may_know_of_a_change(*self._around)
+        is_past = may_know_of_a_change(*self._around) or tells_a_story(self.claim, *self._around)
+        return self.is_asserted and not is_past
 
     @property
     def literal(self) -> str:

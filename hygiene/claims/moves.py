@@ -8,6 +8,7 @@ from hygiene.git.log import Commit
 from hygiene.markdown.cues import cue
 
 _LEAST_SHARED_LINES = 0.6
+_MOST_RIVALS = 50
 
 
 def _content(path: str, text: str) -> set[str]:
@@ -15,13 +16,26 @@ def _content(path: str, text: str) -> set[str]:
     return set(text.split("\n")) - {""} if path.endswith(".md") else set(code_lines(text))
 
 
+def _are_alike(first: set[str], second: set[str]) -> bool:
+    return bool(first) and len(first & second) >= _LEAST_SHARED_LINES * max(len(first), len(second))
+
+
+def _has_a_rival(code: Codebase, old: str, new: str, commit: Commit, content: set[str]) -> bool:
+    """True if a second file that went with it is like the new one too, as when two become one."""
+    if posixpath.basename(old) == posixpath.basename(new):
+        return False
+    beside = (path for path in commit.changes if posixpath.dirname(path) == posixpath.dirname(old))
+    rivals = [path for path in beside if path != old and commit.letter(path) == "D"][:_MOST_RIVALS]
+    return any(_are_alike(_content(old, code.old_text(commit.objects(p)[0])), content) for p in rivals)
+
+
 def _is_same_file(code: Codebase, old: str, new: str, commit: Commit) -> bool:
     """A licence header or an empty file shows nothing, unless the whole folder moved."""
     arrival = next((edit.new for edit in reversed(code.edits_of([new])) if edit.new.strip("0")), "0")
     before = _content(old, code.old_text(commit.objects(old)[0]))
     after = _content(old, code.old_text(commit.objects(new)[1] if new in commit.changes else arrival))
-    if before and len(before & after) >= _LEAST_SHARED_LINES * max(len(before), len(after)):
-        return True
+    if _are_alike(before, after):
+        return not _has_a_rival(code, old, new, commit, after)
     (folder, name), (new_folder, new_name) = posixpath.split(old), posixpath.split(new)
     moved_too = (path for path in commit.changes if path != old and path.startswith(folder + "/"))
     arrived = (commit.letter(new_folder + path.removeprefix(folder)) == "A" for path in moved_too)

@@ -48,7 +48,7 @@ def sentence_around(text: str, claim: Claim) -> tuple[str, str]:
 
 
 def is_asserted(claim: Claim, before: str, after: str) -> bool:
-    """False where the words that govern the literal make it an example, a condition or a part of a story."""
+    """False where the words that govern the literal make it an example, a condition or a thing of the past."""
     words = _NAME.sub(" ", f"{before} {after}")
     if (
         cue("unsettled").search(words)
@@ -62,9 +62,11 @@ def is_asserted(claim: Claim, before: str, after: str) -> bool:
     # Words in quotation marks are someone's saying, such as a sample prompt.
     if claim.form == "prose" and before.count('"') % 2 and " " in before.rpartition('"')[2] and '"' in after:
         return False
-    if claim.kind == "path" and cue("to-make").search(before[-120:]):
-        return False
-    return claim.form not in ("prose", "span") or not cue("story").search(words)
+    return not (claim.kind == "path" and cue("to-make").search(before[-120:]))
+
+
+def tells_a_story(claim: Claim, before: str, after: str) -> bool:
+    return claim.form in ("prose", "span") and bool(cue("story").search(_NAME.sub(" ", f"{before} {after}")))
 
 
 def may_know_of_a_change(before: str, after: str) -> bool:

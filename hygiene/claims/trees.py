@@ -22,6 +22,11 @@ class TreeRow(NamedTuple):
     remark: str
 
 
+def _is_cut_off(name: str) -> bool:
+    """Words in brackets, such as `[config files]`, stand for no one file."""
+    return any(name.count(opening) != name.count(closing) for opening, closing in ("()", "[]"))
+
+
 def rows_of(lines: Sequence[str]) -> list[TreeRow]:
     """Empty where the lines are no tree."""
     rows: list[TreeRow] = []
@@ -29,7 +34,7 @@ def rows_of(lines: Sequence[str]) -> list[TreeRow]:
     drawn = sum(bool(re.search(r"[├└]──|\|--", line[:80])) for line in lines) > 1
     for number, line in enumerate(lines):
         match = _ROW.match(line)
-        if not match or not re.search(r"\w", match[2]) or match[2].count("(") != match[2].count(")"):
+        if not match or not re.search(r"\w", match[2]) or _is_cut_off(match[2]):
             continue
         if not (_BRANCH.search(match[1]) or _FILE_OR_FOLDER.search(match[2])):
             continue

@@ -71,7 +71,8 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
         return None
     found = code.once((replaced_manager, claim.value), lambda: replaced_manager(code, claim.value))
     # To install a named package may be advice for this project's own users.
-    if not found or (claim.name in ("install", "i") and rest[:1].isalpha()):
+    is_in_a_comment = claim.form == "shell" and "#" in mention.line_text.partition(claim.written)[0]
+    if not found or is_in_a_comment or (claim.name in ("install", "i") and rest):
         return None
     new, lockfile, commit = found
     if claim.name in ("install", "sync") and not claim.symbol:
@@ -87,7 +88,7 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
         subject=claim.value,
         commit=commit,
         replacement=replacement,
-        needs_binding=False,
+        is_unambiguous=True,
     )
 
 

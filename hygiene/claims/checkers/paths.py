@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from hygiene.claims.binding import doubt, origin_of
 from hygiene.claims.claim import Verdict
-from hygiene.claims.codebase import Codebase, is_source, is_test
+from hygiene.claims.codebase import Codebase, is_source, is_test, is_vendored
 from hygiene.claims.mentions import Mention
 from hygiene.claims.moves import how_it_went, successor
 from hygiene.claims.words import words_of_code
@@ -109,9 +109,9 @@ def _once_meant(code: Codebase, mention: Mention) -> list[str]:
     if cue("working-file").fullmatch(claim.name):
         return []
     matches = [path for name in list(meanings)[-1:] for path in code.gone.ending(name)]
-    # Words such as `origin/main` need not be a path at all, and a fixture may end in anything.
+    # Words such as `origin/main` need not be a path at all, and a fixture or a library may end in anything.
     if not (posixpath.splitext(claim.name)[1] or claim.written.endswith("/")):
-        matches = [path for path in matches if not is_test(path)]
+        matches = [path for path in matches if not is_test(path) and not is_vendored(path)]
     # By its end alone it may be anyone's file, unless ours was there when the note was written.
     origin = origin_of(code, mention) if matches else None
     deletions = {path: commit for path in matches if (commit := code.deleted_in(path))}
@@ -119,10 +119,15 @@ def _once_meant(code: Codebase, mention: Mention) -> list[str]:
     return sorted(later, key=lambda path: deletions[path].committed, reverse=True)
 
 
-def _still_fits(code: Codebase, mention: Mention, path: str, new: str) -> bool:
-    """A live namesake is what the note means, unless the note gave the whole path and that file has moved."""
-    is_whole = path in _meanings(code, mention) and "/" in mention.claim.name and not mention.rows
-    return bool(resolved(code, mention)) and not (new and is_whole)
+def _still_fits(code: Codebase, mention: Mention, path: str, new: str, commit: Commit) -> bool:
+    """A whole path names one file, whatever namesakes it had. Its end names any file that it fits."""
+    if not (live := resolved(code, mention)):
+        return False
+    if path not in _meanings(code, mention) or "/" not in mention.claim.name or mention.rows:
+        return True
+    # A namesake that came with the deletion, or after it, may be the same file written anew.
+    arrivals = (arrival for namesake in live for arrival in code.commits_of(namesake)[-1:])
+    return not new and (path not in commit.changes or not all(code.is_after(commit, a) for a in arrivals))
 
 
 def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | None:
@@ -131,7 +136,7 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
         return None
     if code.exists(path) or code.in_submodule(path) or _comes_and_goes(code, path):
         return None
-    if _still_fits(code, mention, path, new := successor(code, path)):
+    if _still_fits(code, mention, path, new := successor(code, path), commit):
         return None
     if not new:
         fate = how_it_went(code, path)
@@ -217,7 +222,7 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
         if old:
             verdict = _missing(code, mention, old)
             if verdict and old[0] in _meanings(code, mention):
-                verdict = replace(verdict, needs_binding=False)
+                verdict = replace(verdict, is_unambiguous=True)
         elif mention.rows:
             verdict = _never_there(code, mention, trees[id(mention.rows)])
         else:

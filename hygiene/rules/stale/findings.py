@@ -42,19 +42,28 @@ def _note_missing_history(project: Project, mentions: Sequence[Mention]) -> None
 
 
 def _cites_the_code(mention: Mention, verdict: Verdict) -> bool:
-    is_a_full_path = (
-        mention.claim.kind == "path" and "/" in mention.claim.name and not verdict.subject.startswith(".")
-    )
-    return is_a_full_path and (verdict.state == "holds" or verdict.is_stale)
+    """True for a path with a folder, outside the hidden folders that every user of a tool has."""
+    is_a_path = mention.claim.kind == "path" and "/" in mention.claim.name
+    return is_a_path and not verdict.subject.startswith(".") and verdict.state != "unknown"
 
 
-def _may_be_a_sample(mention: Mention, about_the_project: Container[str]) -> bool:
-    """A manual's code is mostly made up, and a skill that cites none of our files may be about any project."""
-    entry, claim = mention.entry, mention.claim
-    if entry.layout not in REFERENCE_LAYOUTS or claim.kind in ("link", "command"):
+def _is_checked(project: Project, mention: Mention) -> bool:
+    """A manual is written for users too, so its names may be theirs, and its code is mostly made up."""
+    layout, claim = mention.entry.layout, mention.claim
+    if not project.git:
+        return claim.kind == "link"
+    if layout == "documents" and claim.kind in ("name", "dependency"):
         return False
+    return layout not in REFERENCE_LAYOUTS or claim.form != "source"
+
+
+def _may_be_a_sample(mention: Mention, verdict: Verdict, about_the_project: Container[str]) -> bool:
+    """A skill that cites none of our files may be about any project, and so may a manual's short path."""
+    entry, kind = mention.entry, mention.claim.kind
+    if entry.layout == "documents" and kind == "path":
+        return not _cites_the_code(mention, verdict) or not (verdict.is_unambiguous or mention.rows)
     is_general = entry.layout == "skills" and entry.file not in about_the_project
-    return claim.form == "source" or (is_general and claim.kind != "path")
+    return is_general and kind not in ("link", "command", "path")
 
 
 def stale_claims_of(context: Context) -> Iterator[tuple[Mention, Verdict]]:
@@ -76,12 +85,12 @@ def stale_claims_of(context: Context) -> Iterator[tuple[Mention, Verdict]]:
                 mentions_in(entry, lead) if not is_record(entry) else () if entry.ages else links_of(entry)
             )
     _note_missing_history(project, mentions)
-    verdicts = verdicts_on(project.codebase, (m for m in mentions if project.git or m.claim.kind == "link"))
+    verdicts = verdicts_on(project.codebase, (m for m in mentions if _is_checked(project, m)))
     about_the_project = {
         mention.entry.file for mention, verdict in verdicts if _cites_the_code(mention, verdict)
     }
     for mention, verdict in verdicts:
-        if verdict.is_stale and not _may_be_a_sample(mention, about_the_project):
+        if verdict.is_stale and not _may_be_a_sample(mention, verdict, about_the_project):
             known[mention.entry.file].stale.append((mention, verdict))
     for path, entries in files.items():
         by_line = {entry.start: entry for entry, _ in entries} if known[path].stale else {}

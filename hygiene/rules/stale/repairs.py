@@ -1,5 +1,6 @@
 """Where there is one right answer: new words for the stale ones, or no row for what is gone."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
@@ -80,15 +81,28 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
     return repeats > sum(other.written == claim.written for other in later)
 
 
+def _new_title(verdict: Verdict) -> str:
+    """A link's title that repeats its path, or the end of that, changes with it."""
+    claim, title = verdict.claim, verdict.claim.value.strip("`")
+    if claim.kind != "link":
+        return ""
+    titles = {
+        posixpath.basename(verdict.subject): posixpath.basename(verdict.new_path.rstrip("/")),
+        verdict.subject: verdict.new_path,
+        claim.written: unquote(verdict.replacement),
+    }
+    return titles.get(title, "")
+
+
 def _mended(entry: Entry, found: Sequence[Stale], gone: set[int]) -> str:
     text, free = entry.raw, len(entry.raw)
     for mention, verdict in sorted(found, key=lambda pair: -pair[0].claim.start):
         claim = mention.claim
         if verdict.replacement and claim.end <= free:
             before, after, free = text[: claim.start], text[claim.end :], claim.start
-            if claim.kind == "link" and claim.value.strip("`") == claim.written and claim.value in before:
+            if (title := _new_title(verdict)) and claim.value in before:
                 free = before.rindex(claim.value)
-                before = before[:free] + before[free:].replace(claim.written, unquote(verdict.replacement), 1)
+                before = before[:free] + before[free:].replace(claim.value.strip("`"), title, 1)
             # In a drawn tree or a fence, the remarks stay in their column.
             if claim.form in ("tree", "shell") and (gap := re.match(" {2,}(?=\\S)", after)):
                 width = max(2, len(gap[0]) + len(claim.written) - len(verdict.replacement))
