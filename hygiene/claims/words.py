@@ -39,15 +39,23 @@ def code_lines(text: str) -> Iterator[str]:
     return (line for line in map(str.strip, text.split("\n")) if line and not line.startswith(_COMMENTS))
 
 
+def _lines_with(text: str, word: str) -> Iterator[str]:
+    """Yields those that are no comment. Finding the word first is far quicker than splitting a large file."""
+    end = 0
+    while word and (at := text.find(word, end)) >= 0:
+        end = text.find("\n", at) + 1 or len(text)
+        yield from code_lines(text[text.rfind("\n", 0, at) + 1 : end])
+
+
 def uses(text: str, word: str) -> bool:
-    return word in text and any(has_word(line.encode(), word) for line in code_lines(text) if word in line)
+    return any(has_word(line.encode(), word) for line in _lines_with(text, word))
 
 
 def defines(text: str, word: str, *, by_keyword: bool = False) -> bool:
     """Without `by_keyword` a variable, a field or a method counts too."""
     name = re.escape(word)
     forms = (_BY_KEYWORD,) if by_keyword else (_BY_KEYWORD, _OTHERWISE)
-    lines = (line for line in code_lines(text) if word in line and len(line) < 400)
+    lines = (line for line in _lines_with(text, word) if len(line) < 400)
     return any(re.search(form.replace("NAME", name), line) for line in lines for form in forms)
 
 

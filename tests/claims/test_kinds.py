@@ -183,6 +183,85 @@ ROTTEN = {
         "3.1",
         "It runs on Ruby 3.3.",
     ),
+    "a format with no parser": (
+        "Lantern 3.5 draws the pages.",
+        {"mix.lst": "lantern ~> 3.5.20\n"},
+        {"mix.lst": "lantern ~> 4.1.0\n"},
+        "3.5",
+        "Lantern 4.1 draws the pages.",
+    ),
+    "port": (
+        "The site is at http://localhost:4310.",
+        {"package.json": package(scripts={"dev": "vite --port 4310", "docs": "serve --port 6100"})},
+        {"package.json": package(scripts={"dev": "vite --port 4520", "docs": "serve --port 6100"})},
+        "4310",
+        "The site is at http://localhost:4520.",
+    ),
+    "link from the top": (
+        "See [it](/docs/a.md).",
+        {"docs/a.md": BODY},
+        {"docs/a.md": None, "docs/b.md": BODY},
+        "/docs/a.md",
+        "See [it](/docs/b.md).",
+    ),
+    "link whose title is its path": (
+        "See [`a.md`](docs/a.md).",
+        {"docs/a.md": BODY},
+        {"docs/a.md": None, "docs/b.md": BODY},
+        "docs/a.md",
+        "See [`b.md`](docs/b.md).",
+    ),
+    "anchor that only a fence has": (
+        "See [it](docs/a.md#setup).",
+        {"docs/a.md": "# Setup\n"},
+        {"docs/a.md": "# Start\n\n```sh\n# Setup\n```\n"},
+        "docs/a.md#setup",
+        None,
+    ),
+    "name that only a comment has": (
+        "Call `load_cart()` first.",
+        {"a.py": "def load_cart():\n    pass\n"},
+        {"a.py": "# Once, load_cart did this.\n"},
+        "load_cart",
+        None,
+    ),
+    "member": (
+        "Add one with `Oven.loaf()`.",
+        {"a.ts": "class Oven {\n  loaf() {}\n}\n", "b.ts": "use({ loaf: 1 })\n"},
+        {"a.ts": "class Oven {\n}\n"},
+        "Oven.loaf",
+        None,
+    ),
+    "key": ("Set `shop_wait`.", {"a.py": "get('shop_wait')\n"}, {"a.py": "1\n"}, "shop_wait", None),
+    "route": ("Poll `/api/carts`.", {"a.py": "get('/api/carts')\n"}, {"a.py": "1\n"}, "/api/carts", None),
+    "skill": (
+        "Run `/shelf-count` first.",
+        {".claude/skills/shelf-count/SKILL.md": BODY},
+        {".claude/skills/shelf-count/SKILL.md": None, ".claude/skills/stock/SKILL.md": BODY},
+        "/shelf-count",
+        None,
+    ),
+    "script that is a dependency's name too": (
+        "Run `npm run jest`.",
+        {"package.json": package(scripts={"jest": "x"})},
+        {"package.json": package(devDependencies={"jest": "1"})},
+        "npm run jest",
+        None,
+    ),
+    "renamed target": (
+        "Run `make seed-db`.",
+        {"Makefile": "seed-db:\n\ttrue\n"},
+        {"Makefile": "fill-db:\n\ttrue\n"},
+        "make seed-db",
+        "Run `make fill-db`.",
+    ),
+    "whole path with a namesake": (
+        "It starts in `src/index.ts`.",
+        {"src/index.ts": "a", "docs/src/index.ts": "b"},
+        {"src/index.ts": None},
+        "src/index.ts",
+        None,
+    ),
     "dependency": (
         "State is kept with **zustand**.",
         {"package.json": package(dependencies={"zustand": "4"})},
@@ -291,6 +370,52 @@ SOUND = {
         {"package.json": package(scripts={"jest": "x"})},
         {"package.json": package(devDependencies={"jest": "1"})},
     ),
+    "a target in a variable": (
+        "Run `make lint`.",
+        {"Makefile": "lint:\n\ttrue\n"},
+        {"Makefile": "CHECKS := lint spell\n$(CHECKS):\n\ttrue\n"},
+    ),
+    "a target under a pattern": (
+        "Run `make test-db`.",
+        {"Makefile": "test-db:\n\ttrue\n"},
+        {"Makefile": "test-%:\n\ttrue\n"},
+    ),
+    "a tag in an argument": (
+        "It runs on Node 22.",
+        {"Dockerfile": "FROM node:22\n", "package.json": package(engines={"node": ">=18"})},
+        {"Dockerfile": "ARG V=22\nFROM node:${V}\n"},
+    ),
+    "a version in another notation": (
+        "It targets Java 11.",
+        {"build.gradle": "languageVersion = JavaLanguageVersion.of(11)\n"},
+        {"build.gradle": "sourceCompatibility = JavaVersion.VERSION_1_8\n"},
+    ),
+    "a dependency in another file": (
+        "It is served by Gunicorn.",
+        {"requirements.txt": "gunicorn==22.0\n"},
+        {"requirements.txt": "-r requirements/base.txt\n", "requirements/base.txt": "gunicorn==22.0\n"},
+    ),
+    "a branch": ("Rebase on `origin/main`.", {"tests/git/origin/main": "a"}, {"tests/git/origin/main": None}),
+    "a file that the code makes": (
+        "State is in `state.json`.",
+        {"state.json": "{}", "a.py": "open('state.json', 'w')\n"},
+        {"state.json": None},
+    ),
+    "an inherited member": (
+        "Add one with `Oven.loaf()`.",
+        {"a.py": "class Oven:\n    def loaf(self): 1\n"},
+        {"a.py": "class Oven(Base):\n    pass\n", "b.py": "class Base:\n    def loaf(self): 1\n"},
+    ),
+    "a route under a prefix": (
+        "Poll `/api/carts`.",
+        {"a.py": "get('/api/carts')\n"},
+        {"a.py": "mount('/api').get('/carts')\n"},
+    ),
+    "a heading in HTML": (
+        "See [it](a.md#quick-start).",
+        {"a.md": '<h2 align="center">Quick start</h2>\n'},
+        {},
+    ),
     "a class of characters": ("Match with [[:digit:]] here.", {}, {}),
 }
 
@@ -325,18 +450,18 @@ def test_every_layout_has_the_same_findings_and_repairs(repo, layout):
     assert without_our_lines(repo.read(file)) == without_our_lines(before)
 
 
-def test_a_row_of_a_tree_or_table_goes_with_its_file(repo):
-    tree = "```\nsrc/\n├── a.py   # first\n├── b.py   # second\n├── c.py\n└── d.py   # last\n```\n"
+def test_only_a_row_that_holds_nothing_else_goes_with_its_file(repo):
+    tree = "```\nsrc/\n├── a.py\n├── b.py   # second\n├── c.py\n├── e.py\n└── d.py\n```\n"
     table = "| file | job |\n|---|---|\n| `src/a.py` | first |\n| `src/d.py` | last |\n"
-    rot(repo, f"# Map\n\n{tree}\n{table}", {f"src/{name}.py": name for name in "abcd"}, {"src/d.py": None})
-    (finding,) = stale(repo.check())
-    assert [place["line"] for place in finding["places"]] == [8, 14]
+    items = "- `src/a.py`\n- `src/d.py`\n- `src/b.py`: never on Fridays\n"
+    note = f"# Map\n\n{tree}\n{table}\n{items}"
+    rot(repo, note, {f"src/{name}.py": name for name in "abcde"}, {"src/b.py": None, "src/d.py": None})
+    assert sorted(place["line"] for f in stale(repo.check()) for place in f["places"]) == [6, 9, 15, 18, 19]
     fix(repo)
-    assert repo.read("CLAUDE.md") == (
-        "# Map\n\n```\nsrc/\n├── a.py   # first\n├── b.py   # second\n└── c.py\n```\n\n"
-        "| file | job |\n|---|---|\n| `src/a.py` | first |\n"
+    assert repo.read("CLAUDE.md") == note.replace("├── e.py\n└── d.py", "└── e.py").replace(
+        "- `src/d.py`\n", ""
     )
-    assert "d.py   # last" in repo.archive()
+    assert "└── d.py" in repo.archive()
 
 
 def test_a_folder_that_was_poured_into_another_is_not_renamed_in_the_note(repo):

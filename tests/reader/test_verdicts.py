@@ -135,7 +135,7 @@ def test_a_proof_backs_a_refresh_and_spares_the_next(repo):
 
 
 def test_a_correction_comes_before_a_merge_with_its_twin(repo):
-    start(repo, "CLAUDE.md", ["Refunds are tried five times.", "Refunds are tried five times, said Ben."])
+    start(repo, "MEMORY.md", ["Refunds are tried five times.", "Refunds are tried five times, said Ben."])
     assert repo.proposal("merge")
     row = {"id": id_of(repo, "five times."), "verdict": "wrong", "text": "Refunds are tried three times."}
     submit(repo, row | {"proof": [THREE]})

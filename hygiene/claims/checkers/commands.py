@@ -107,7 +107,9 @@ def _defines(name: str, path: str, text: str) -> bool:
     head = re.compile(
         rf"(?:task |\[testenv|(?:[\w-]+ )*(?=\S+:))?\W?{re.escape(name)}(?:[\"' ][^:=]*)?(?:[:=\]]| do)"
     )
-    return name in text and any(map(head.match, code_lines(text)))
+    return name in text and any(
+        head.match(line) for line in code_lines(text) if name in line and len(line) < 400
+    )
 
 
 def _may_still_run(code: Codebase, mention: Mention, paths: Sequence[str]) -> bool:

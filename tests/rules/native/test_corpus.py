@@ -9,7 +9,7 @@ pytestmark = needs_corpus
 def test_codey_os(tmp_path):
     repo = Repo.clone(CORPUS / "native/codey-os.bundle", tmp_path / "clone")
     result = repo.check()
-    assert codes(result) == ["bad-frontmatter", "bad-frontmatter", "dead-evidence", "dead-link", "load-limit"]
+    assert codes(result) == ["bad-frontmatter", "bad-frontmatter", "dead-evidence", "dead-link"]
     (dead,) = [finding for finding in result["findings"] if finding["code"] == "dead-evidence"]
     assert "ec337d4" in dead["message"]
     assert {place["text"] for place in dead["places"]} == {"gui/start.sh"}

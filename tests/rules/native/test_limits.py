@@ -56,11 +56,11 @@ def test_each_agent_counts_in_its_own_unit(repo):
     assert sizes["hermes_user_size:memories/USER.md"] == (2, 1_375)
 
 
-def test_a_limit_that_is_advice_only_warns(repo):
+def test_a_limit_that_is_advice_is_only_a_row_of_the_budget(repo):
     repo.write("CLAUDE.md", notes(300))
     result = repo.json("check")
-    assert [(f["code"], f["severity"]) for f in result["findings"]] == [("load-limit", "warning")]
-    assert not result["proposals"]
+    assert not result["findings"] and not result["proposals"]
+    assert budget(repo)["claude_md_lines:CLAUDE.md"] == (300, 200)
 
 
 def test_the_policy_overrides_a_limit(repo):

@@ -69,9 +69,18 @@ def test_what_is_alike_by_right(repo, files):
     assert not repo.check()["findings"]
 
 
-def test_two_wordings_of_one_rule_are_similar(repo):
-    repo.write("CLAUDE.md", "- Always run the tests before committing\n- Run the tests before committing\n")
-    assert codes(repo.check()) == ["similar"]
+@pytest.mark.parametrize(("file", "found"), [("MEMORY.md", ["similar"]), ("CLAUDE.md", [])])
+def test_two_wordings_of_one_rule_are_similar_unless_a_person_chose_them(repo, file, found):
+    repo.write(file, "- Always run the tests before committing\n- Run the tests before committing\n")
+    assert codes(repo.check()) == found
+
+
+def test_two_ways_to_forbid_one_thing_are_no_conflict(repo):
+    repo.write("CLAUDE.md", "- No unnecessary logging unless requested\n")
+    repo.write(
+        ".claude/rules/style.md", "1. Use tabs.\n2. Do not add unnecessary logging unless requested.\n"
+    )
+    assert not codes(repo.check())
 
 
 def test_no_instruction_file_is_edited_unasked(repo):

@@ -1,0 +1,152 @@
+"""What a literal named when it was written decides what is a finding, and what is a certain repair."""
+
+import pytest
+
+from hygiene.claims.checkers import verdicts_on
+from hygiene.claims.mentions import mentions_in
+from hygiene.project import Project
+from tests.claims.helpers import change, fix, rot, stale, words
+from tests.helpers.support import Repo
+
+BODY = "".join(f"def step_{n}():\n    return {n}\n" for n in range(9))
+MOVE = {"src/pay.py": BODY}, {"src/pay.py": None, "lib/pay.py": BODY}
+NAME = {"a.py": "def load_cart():\n    pass\n"}, {"a.py": "pass\n"}
+
+
+def doubts(repo):
+    project = Project.open(repo.root)
+    mentions = [mention for entry in project.memory.entries for mention in mentions_in(entry)]
+    return [v.detail for _, v in verdicts_on(project.codebase, mentions) if v.state == "unknown"]
+
+
+def written_after(repo, note, before, after):
+    change(repo, before)
+    commit = change(repo, after)
+    change(repo, {"CLAUDE.md": f"# Notes\n\n- {note}\n"})
+    return commit
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Payments are made in `src/pay.py`.",
+        "`src/pay.py` replaces tokens in receipts.",
+        "Deleted cards are purged by `src/pay.py`.",
+        "`src/pay.py` holds temporary tokens.",
+        "Never call the bank outside `src/pay.py`.",
+        "# Notes\n\n## Database migrations\n\n- They are run by `src/pay.py`.\n",
+    ],
+)
+def test_everyday_words_hide_nothing_that_the_writer_cannot_have_known(repo, note):
+    rot(repo, note, MOVE[0], {"src/pay.py": None})
+    assert words(repo) == ["src/pay.py"]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "The shim, `src/pay.py`, is no longer needed.",  # gone
+        "`src/pay.py` is planned.",  # tentative
+        "You must not bring back the shim `src/pay.py`.",  # warning
+        "A bad merge broke `src/pay.py`.",  # story
+        "Edit `lib/pay.py`; `src/pay.py` breaks the loader.",
+    ],
+)
+def test_a_later_sentence_that_may_know_goes_to_the_reader(repo, note):
+    commit = written_after(repo, note, *MOVE)
+    assert not words(repo)
+    assert [commit[:7] in detail for detail in doubts(repo)] == [True]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Read `src/pay.py` if it exists.",  # unsettled
+        "Use the API instead of `src/pay.py`.",  # denied
+        "The upstream repository has `src/pay.py`.",  # another-project
+        "The build writes it to `src/pay.py`.",  # to-make
+        "# Notes\n\n## Recent changes\n\n- Faster `src/pay.py`\n",  # past-title
+        "# Notes\n\n## Example\n\n```sh\npython src/pay.py\n```\n",  # sample-title
+    ],
+)
+def test_words_that_govern_a_literal_count_whenever_they_were_written(repo, note):
+    rot(repo, note, *MOVE)
+    assert not words(repo)
+
+
+def test_a_later_sentence_is_a_finding_with_no_repair(repo):
+    written_after(repo, "Edit `src/pay.py`.", *MOVE)
+    assert words(repo) == ["src/pay.py"] and not repo.check()["proposals"]
+
+
+def test_a_name_that_was_gone_before_the_note_goes_to_the_reader(repo):
+    written_after(repo, "Call `load_cart()` first.", *NAME)
+    assert not words(repo)
+    assert "left a.py" in doubts(repo)[0]
+
+
+def test_an_edit_beside_a_sentence_does_not_make_it_new(repo):
+    rot(repo, "Edit `src/pay.py`. Be brief.", *MOVE)
+    change(repo, {"CLAUDE.md": "# Notes\n\n- Edit `src/pay.py`. Be kind.\n"})
+    fix(repo)
+    assert "Edit `lib/pay.py`. Be kind." in repo.read("CLAUDE.md")
+
+
+def test_a_literal_is_followed_into_the_file_that_it_moved_to(repo):
+    rot(repo, "Call `load_cart()` first.", *NAME)
+    change(repo, {"AGENTS.md": repo.read("CLAUDE.md"), "CLAUDE.md": "@AGENTS.md\n"})
+    assert words(repo) == ["load_cart"]
+
+
+def test_a_line_that_is_far_from_where_it_stood(repo):
+    rot(
+        repo,
+        "See `a.py:3` and `b.py:3`.",
+        {"a.py": BODY, "b.py": BODY},
+        {"a.py": "\n" * 90 + BODY, "b.py": "\n" + BODY},
+    )
+    (finding,) = stale(repo.check())
+    assert finding["message"] == "`a.py:3` is now line 93."
+
+
+LICENCE = "".join(f"# Licensed under clause {n} of the licence\n" for n in range(14))
+GUESSES = {
+    "a licence": ({"src/pay.py": LICENCE + "a = 1\n"}, {"ui/theme.py": LICENCE + "b = 2\n"}),
+    "an empty file": ({"src/pay.py": ""}, {"ui/pay.py": ""}),
+    "an attic": (MOVE[0], {"archive/pay.py": BODY}),
+    "a fixture": (MOVE[0], {"tests/pay.py": BODY}),
+    "two into one": (
+        {"src/pay.py": BODY, "src/bill.py": BODY + "a = 1\n"},
+        {"src/bill.py": None, "src/money.py": BODY},
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after"), GUESSES.values(), ids=GUESSES)
+def test_a_rename_that_git_only_guesses_is_no_repair(repo, before, after):
+    rot(repo, "Edit `src/pay.py`.", before, {"src/pay.py": None, **after})
+    assert words(repo) == ["src/pay.py"] and not repo.check()["proposals"]
+
+
+def test_a_name_may_live_on_outside_a_sparse_checkout(repo):
+    rot(
+        repo,
+        "Call `load_cart()`.",
+        {"a/x.py": "def load_cart(): 1\n"},
+        {"a/x.py": "pass\n", "b/y.py": "def load_cart(): 1\n"},
+    )
+    repo.git("sparse-checkout", "set", "a")
+    result = repo.check()
+    assert not stale(result) and "sparse checkout" in " ".join(result["unchecked"])
+
+
+def test_a_name_may_live_on_in_the_rest_of_a_monorepo(repo):
+    before = {"shop/a.py": "def load_cart(): 1\ndef drop_cart(): 1\n"}
+    after = {"shop/a.py": "pass\n", "common/b.py": "def load_cart(): 1\n"}
+    rot(repo, "Call `load_cart()` and `drop_cart()`.", before, after, "shop/CLAUDE.md")
+    assert words(Repo(repo.root / "shop")) == ["drop_cart"]
+
+
+def test_a_name_may_live_on_in_a_new_submodule(repo):
+    rot(repo, "Call `load_cart()`.", NAME[0], NAME[1] | {".gitmodules": '[submodule "carts"]\n'})
+    assert not words(repo)

@@ -1,0 +1,75 @@
+"""Instructions that do not reach the agent that they were written for."""
+
+import pytest
+
+from tests.claims.helpers import change
+from tests.helpers.support import codes
+from tests.layouts.native.helpers import budget, notes
+
+RULE = "- Name every constraint.\n"
+BLOCK = "<!-- BEGIN:tally -->\n- Open a tally before you begin a job.\n<!-- END:tally -->\n\n"
+# The files, the code, and some words of the message.
+FAULTS = {
+    "letter case": ({"claude.md": RULE, "site/agents.md": RULE}, "never-loaded", "CLAUDE.md"),
+    "another agent's key": (
+        {".claude/rules/sql.md": f'---\napplyTo: "db/*.sql"\n---\n{RULE}'},
+        "never-loaded",
+        "`paths`",
+    ),
+    "open fence": ({"CLAUDE.md": f"```sh\nmake\n\n## Rules\n\n{RULE}"}, "never-loaded", "never closed"),
+    "space in an import": (
+        {"CLAUDE.md": "@My Notes/a.md\n", "My Notes/a.md": RULE},
+        "dead-link",
+        "backslash",
+    ),
+    "stop after an import": ({"GEMINI.md": "See @docs/a.md.\n", "docs/a.md": RULE}, "dead-link", "space"),
+    "block twice": ({"CLAUDE.md": BLOCK * 2}, "duplicate", "lines 1, 5"),
+    "limit that may grow": ({".hermes.md": notes(300, width=80)}, "load-limit", "small model"),
+}
+
+
+@pytest.mark.parametrize(("files", "code", "words"), FAULTS.values(), ids=FAULTS)
+def test_each_fault_is_one_warning_with_its_remedy(repo, files, code, words):
+    change(repo, files)
+    result = repo.check()
+    (finding,) = result["findings"]
+    assert (finding["code"], finding["severity"]) == (code, "warning") and words in finding["message"]
+    assert not result["proposals"]
+
+
+def test_a_link_that_dangles(repo):
+    (repo.root / "AGENTS.md").symlink_to("CLAUDE.md")
+    change(repo, {"CLAUDE.md": RULE})
+    assert not codes(repo.check())
+    change(repo, {"CLAUDE.md": None, ".claude/CLAUDE.md": RULE})
+    assert [(f["code"], f["file"]) for f in repo.check()["findings"]] == [("never-loaded", "AGENTS.md")]
+
+
+def test_a_scope_counts_as_empty_only_if_it_once_matched(repo):
+    rules = {
+        f".claude/rules/{kind}.md": f"---\npaths: db/*.{kind}\n---\n- Indent {kind}.\n"
+        for kind in ("sql", "rb")
+    }
+    change(repo, rules | {"db/a.sql": "a"})
+    change(repo, {"db/a.sql": None})
+    assert [(f["code"], f["file"]) for f in repo.check()["findings"]] == [
+        ("never-loaded", ".claude/rules/sql.md")
+    ]
+
+
+def test_copilot_pays_for_other_agents_files_only_where_it_is_used(repo):
+    change(repo, {"AGENTS.md": notes(50)})
+    assert "startup_tokens:copilot" not in budget(repo)
+    change(repo, {".github/copilot-instructions.md": RULE})
+    assert budget(repo)["startup_tokens:copilot"][0] > budget(repo)["startup_tokens:codex"][0]
+
+
+def test_serenas_global_memories_lie_elsewhere(repo):
+    change(repo, {".serena/memories/core.md": "- Follow `mem:global/style` and `mem:naming`.\n"})
+    assert [place["text"] for f in repo.check()["findings"] for place in f["places"]] == ["naming"]
+
+
+def test_twins_with_words_of_their_own_are_not_told_to_import_each_other(repo):
+    change(repo, {f"{name}.md": f"{notes(8)}\nSign each entry as {name}.\n" for name in ("CLAUDE", "GEMINI")})
+    (finding,) = repo.check()["findings"]
+    assert "a file of its own" in finding["message"]
