@@ -51,7 +51,8 @@ def settled(code: Codebase, mention: Mention, verdict: Verdict) -> Verdict:
     if not mention.is_asserted:
         return doubt(verdict, "the note may not mean it as a fact of today")
     if commit and _was_written_before(code, mention, commit):
-        return verdict
+        # What an example shows may not hold of the new name.
+        return replace(verdict, replacement="", is_void=False) if mention.is_aside else verdict
     if not mention.is_of_today:
         return doubt(verdict, "the note may say so itself")
     if not commit or mention.claim.kind in ("link", "wikilink"):

@@ -23,12 +23,12 @@ from hygiene.claims.extract import (
     versions_in,
 )
 from hygiene.claims.tense import (
+    is_aside,
     is_asserted,
     is_record,
     is_sample,
     may_know_of_a_change,
     sentence_around,
-    tells_a_story,
 )
 from hygiene.claims.trees import TreeRow, rows_of
 from hygiene.config.agents import INSTRUCTION_LAYOUTS, REFERENCE_LAYOUTS
@@ -56,6 +56,8 @@ class Mention:
     claim: Claim
     rows: Sequence[TreeRow] = ()
     """The whole tree, for one of its rows."""
+    is_in_a_sample: bool = False
+    """It stands in a fence that is shown as an example."""
 
     @cached_property
     def _around(self) -> tuple[str, str]:
@@ -67,17 +69,18 @@ class Mention:
         """True if it was stated as a fact on the day that it was written."""
         if is_record(self.entry) or not is_asserted(self.claim, *self._around):
             return False
-        # An agent's notes are often stories. Instructions are there to be followed, whatever their verbs.
-        is_instruction = (
-            self.entry.layout in INSTRUCTION_LAYOUTS and self.entry.layout not in REFERENCE_LAYOUTS
-        )
-        return is_instruction or not tells_a_story(self.claim, *self._around)
+        # Instructions are there to be followed, so even their examples should name files that exist.
+        is_followed = self.entry.layout in INSTRUCTION_LAYOUTS and self.entry.layout not in REFERENCE_LAYOUTS
+        return (is_followed and self.claim.kind in ("path", "link", "command")) or not self.is_aside
+
+    @property
+    def is_aside(self) -> bool:
+        return self.is_in_a_sample or is_aside(self.claim, *self._around)
 
     @cached_property
     def is_of_today(self) -> bool:
         """True if, besides, no word of its sentence shows that the writer knew of a change."""
-        is_past = may_know_of_a_change(*self._around) or tells_a_story(self.claim, *self._around)
-        return self.is_asserted and not is_past
+        return self.is_asserted and not (self.is_aside or may_know_of_a_change(*self._around))
 
     @property
     def literal(self) -> str:
@@ -125,8 +128,8 @@ def _in_tree(entry: Entry, body: str, offset: int, rows: Sequence[TreeRow]) -> I
         yield from (Mention(entry, claim) for claim in _placed(about, start + len(row.name), "shell"))
 
 
-def _in_fence(entry: Entry, language: str, body: str, offset: int, lead: str) -> Iterator[Mention]:
-    if language in _QUOTING or is_sample([*entry.topic[-1:], lead]):
+def _in_fence(entry: Entry, language: str, body: str, offset: int) -> Iterator[Mention]:
+    if language in _QUOTING:
         return
     if rows := rows_of(body.split("\n")):
         yield from _in_tree(entry, body, offset, rows)
@@ -135,9 +138,8 @@ def _in_fence(entry: Entry, language: str, body: str, offset: int, lead: str) ->
         found += [*names_in(body, is_code=True), *counts_in(body)]
         yield from (Mention(entry, claim) for claim in _placed(found, offset, "shell"))
     else:
-        yield from (
-            Mention(entry, claim) for claim in _placed(names_in(body, is_code=True), offset, "source")
-        )
+        found = [*names_in(body, is_code=True), *(path for path in paths_in(body) if "/" in path.name)]
+        yield from (Mention(entry, claim) for claim in _placed(found, offset, "source"))
 
 
 def _defaults(text: str) -> Iterator[Claim]:
@@ -193,6 +195,9 @@ def mentions_in(entry: Entry, lead: str = "") -> Iterator[Mention]:
     for fence in fences_in(lines):
         above = prose[: starts[fence.lines.start]].rstrip().rpartition("\n")[2] or lead
         start, end = starts[fence.body.start], starts[fence.body.stop]
-        yield from _in_fence(entry, fence.language, text[start:end], start, above[-80:])
+        is_in_a_sample = is_sample([*entry.topic[-1:], above[-80:]])
+        for mention in _in_fence(entry, fence.language, text[start:end], start):
+            mention.is_in_a_sample = is_in_a_sample
+            yield mention
     if prose.strip():
         yield from (Mention(entry, claim) for claim in _in_prose(entry, prose))

@@ -48,24 +48,26 @@ def sentence_around(text: str, claim: Claim) -> tuple[str, str]:
 
 
 def is_asserted(claim: Claim, before: str, after: str) -> bool:
-    """False where the words that govern the literal make it an example, a condition or a thing of the past."""
+    """False where the words that govern the literal make it a condition, a warning or a thing of the past."""
     words = _NAME.sub(" ", f"{before} {after}")
     if (
         cue("unsettled").search(words)
         or cue("denied").search(before[-120:])
-        or cue("example").search(before)
         or cue("another-project").search(before)
         or cue("succeeded").match(after)
         or (claim.kind == "version" and cue("of-that-version").search(f"{before[-60:]}<>{after[:40]}"))
     ):
         return False
     # Words in quotation marks are someone's saying, such as a sample prompt.
-    if claim.form == "prose" and before.count('"') % 2 and " " in before.rpartition('"')[2] and '"' in after:
-        return False
-    return not (claim.kind == "path" and cue("to-make").search(before[-120:]))
+    return not (
+        claim.form == "prose" and before.count('"') % 2 and " " in before.rpartition('"')[2] and '"' in after
+    )
 
 
-def tells_a_story(claim: Claim, before: str, after: str) -> bool:
+def is_aside(claim: Claim, before: str, after: str) -> bool:
+    """True for an example, a file that is still to be made, and a part of a story."""
+    if cue("example").search(before) or (claim.kind == "path" and cue("to-make").search(before[-120:])):
+        return True
     return claim.form in ("prose", "span") and bool(cue("story").search(_NAME.sub(" ", f"{before} {after}")))
 
 

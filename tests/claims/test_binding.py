@@ -64,14 +64,26 @@ def test_a_later_sentence_that_may_know_goes_to_the_reader(repo, note):
         "Read `src/pay.py` if it exists.",  # unsettled
         "Use the API instead of `src/pay.py`.",  # denied
         "The upstream repository has `src/pay.py`.",  # another-project
-        "The build writes it to `src/pay.py`.",  # to-make
         "# Notes\n\n## Recent changes\n\n- Faster `src/pay.py`\n",  # past-title
-        "# Notes\n\n## Example\n\n```sh\npython src/pay.py\n```\n",  # sample-title
     ],
 )
 def test_words_that_govern_a_literal_count_whenever_they_were_written(repo, note):
     rot(repo, note, *MOVE)
     assert not words(repo)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Name it after its job, e.g. `src/pay.py`.",  # example
+        "The build writes it to `src/pay.py`.",  # to-make
+        "# Notes\n\n## Example\n\n```sh\npython src/pay.py\n```\n",  # sample-title
+    ],
+)
+@pytest.mark.parametrize(("file", "found"), [("CLAUDE.md", ["src/pay.py"]), (".serena/memories/a.md", [])])
+def test_an_aside_counts_only_in_instructions_and_is_never_repaired(repo, note, file, found):
+    rot(repo, note, *MOVE, file)
+    assert words(repo) == found and not repo.check()["proposals"]
 
 
 def test_a_later_sentence_is_a_finding_with_no_repair(repo):

@@ -336,7 +336,11 @@ SOUND = {
         {"a.py": 'p.add_argument("--dry-run")\n'},
         {"a.py": "pass\n"},
     ),
-    "example": ("Name it after its job, e.g. `src/old.py`.", {"src/old.py": "a"}, {"src/old.py": None}),
+    "example": (
+        "Name it after its job, e.g. `load_cart()`.",
+        {"a.py": "def load_cart(): 1\n"},
+        {"a.py": "1\n"},
+    ),
     "says so": ("`src/old.py` was removed; use the API.", {"src/old.py": "a"}, {"src/old.py": None}),
     "successor": ("`src/old.py` (now in the API) does it.", {"src/old.py": "a"}, {"src/old.py": None}),
     "prohibition": ("Never call `load_cart()`.", {"a.py": "def load_cart(): 1\n"}, {"a.py": "1\n"}),
