@@ -152,7 +152,7 @@ class Memory:
     notices: list[str] = field(default_factory=list)
     """What was not looked at."""
     unread: dict[str, str] = field(default_factory=dict)
-    """The files that are no readable text, each with the cause and the remedy."""
+    """What could not be read, each with the cause and the remedy."""
     archived: list[Entry] = field(default_factory=list)
     """Facts in a layout's own archive, which may come back."""
     _bytes: int = 0

@@ -1,7 +1,9 @@
 """What agents keep by themselves. The layouts differ in data only: see `config/agents.py`."""
 
+from collections.abc import Iterator
+
 from hygiene.config.agent_settings import read_agent_settings
-from hygiene.config.agents import COPILOT_CLI
+from hygiene.config.agents import COPILOT_CLI, REFERENCE_LAYOUTS
 from hygiene.errors import InputError
 from hygiene.files.source import WorkTree
 from hygiene.files.workspace import Workspace
@@ -14,6 +16,8 @@ from hygiene.layouts.native.reader import read_entries
 from hygiene.layouts.tiered import Tiered
 from hygiene.markdown.dates import DateReader
 from hygiene.markdown.document import Document
+
+_MOST_REFERENCE_CHARACTERS = 2 * 2**20
 
 
 def _document(workspace: Workspace, found: Found) -> Document | None:
@@ -34,6 +38,19 @@ def _read_file(inputs: Inputs, memory: Memory, file: NativeFile) -> None:
     memory.entries += file.entries
 
 
+def _within_bounds(workspace: Workspace, found: list[Found], unread: dict[str, str]) -> Iterator[Found]:
+    """A large manual must not put the memory over its limit, which would stop every check."""
+    size = 0
+    for each in found:
+        if each.files.layout in REFERENCE_LAYOUTS and not each.path.endswith("/SKILL.md"):
+            size += len(workspace.document(each.path).text)
+            if size > _MOST_REFERENCE_CHARACTERS:
+                cause = "there are over 2 MiB of them. Name some under `exclude` in the policy"
+                unread["some prompts, documents and pages of skills"] = cause
+                continue
+        yield each
+
+
 def read(inputs: Inputs, memory: Memory) -> None:
     (workspace, policy, locations), tiers = inputs, memory.find(Tiered)
     settings, finder = read_agent_settings(workspace.source), Finder(workspace, policy.excludes)
@@ -49,7 +66,7 @@ def read(inputs: Inputs, memory: Memory) -> None:
     )
     workspace.documents(each.path for each in found if is_prose(each.path))
     whole_files = {path for path in memory.documents if any(layout.keeps(path) for layout in memory.layouts)}
-    for each in found:
+    for each in _within_bounds(workspace, found, memory.unread):
         (path, files, reach), document = each, _document(workspace, each)
         if not document:
             continue

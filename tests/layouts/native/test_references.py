@@ -64,3 +64,14 @@ def test_a_damaged_file_is_named_and_the_others_are_checked(repo):
     rot(repo, "Edit `src/pay.py`.", GONE[0] | {"AGENTS.md": b"# A\n\x1c\0\0 b\n"}, GONE[1])
     assert words(repo) == ["src/pay.py"]
     assert "AGENTS.md" in " ".join(repo.check()["unchecked"])
+
+
+def test_a_huge_page_stops_no_other_check(repo):
+    rot(
+        repo,
+        "Edit `src/pay.py`.",
+        GONE[0] | SKILL | {".claude/skills/tune/api.md": "word\n" * 450_000},
+        GONE[1],
+    )
+    result = repo.check()
+    assert len(stale(result)) == 1 and "2 MiB" in " ".join(result["unchecked"])
