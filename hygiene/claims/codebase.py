@@ -1,5 +1,6 @@
 """The project's files now and in history, as the checkers ask about them. Nothing in it is ever run."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,13 +11,27 @@ from hygiene.errors import InputError
 from hygiene.files.source import Source
 from hygiene.git.log import Commit
 from hygiene.git.past import Past
+from hygiene.git.queries import is_outside_the_project
 from hygiene.git.run import ObjectReader
 from hygiene.git.view import GitView, NoHistory
 from hygiene.markdown.document import Document
 from hygiene.markdown.patterns import regex
 from hygiene.memo import Memo
 
-SOURCE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".jsx", ".mjs", ".go", ".rs", ".java", ".kt", ".rb")
+SOURCE_ENDINGS: tuple[str, ...] = (
+    ".py",
+    ".js",
+    ".ts",
+    ".tsx",
+    ".jsx",
+    ".mjs",
+    ".go",
+    ".rs",
+    ".java",
+    ".kt",
+    ".rb",
+)
+SOURCE_ENDINGS += (".c", ".h", ".cc", ".cpp", ".cs", ".php", ".swift")
 _MOST_BYTES = 2**20
 _MOST_KEPT_BYTES, _MOST_READ_BYTES = 32 * 2**20, 96 * 2**20
 _PROSE = regex(
@@ -33,6 +48,10 @@ _TEST = regex(
 def is_code(path: str) -> bool:
     """Docs and changelogs go on naming what is gone."""
     return not _PROSE.search(path) or path.endswith("CMakeLists.txt")
+
+
+def is_vendored(path: str) -> bool:
+    return not {"vendor", "third_party", "third-party", "node_modules"}.isdisjoint(path.split("/"))
 
 
 def is_source(path: str) -> bool:
@@ -194,8 +213,25 @@ class Codebase(Memo):
             self._read_bytes += len(data)
         return data
 
-    def may_hold(self, word: str, left: str) -> bool:
-        """True if a file that was passed over may have the word. `left` is the file that last had it."""
+    def is_partly_hidden(self) -> bool:
+        """True if a sparse checkout leaves out code, where any name may live on."""
+        hidden = self.once(
+            Codebase.is_partly_hidden, lambda: self.git.not_checked_out.intersection(self.code_files)
+        )
+        if hidden:
+            self.unchecked["names, scripts and dependencies"] = (
+                "a sparse checkout leaves out some of the code"
+            )
+        return bool(hidden)
+
+    def may_hold(self, word: str, edit: FileEdit) -> bool:
+        """True if code that is out of view may have the word, which that edit took from its last file."""
+        left = edit.path
+        makes_a_submodule = ".gitmodules" in edit.commit.changes
+        if self.is_partly_hidden() or makes_a_submodule or self.in_submodule(left):
+            return True
+        if self.git.prefix and is_outside_the_project(self.git, word):
+            return True
         if left in self.passed_over:
             self.unchecked[f"the names in {left}"] = "it is binary or larger than 1 MiB"
             return True
@@ -228,7 +264,10 @@ class Codebase(Memo):
             self.git.failures.setdefault("earlier versions of files", f"no object {name[:7]}")
         if self._kept_bytes > _MOST_KEPT_BYTES:
             self._kept, self._kept_bytes = {}, 0
-        data = self._kept[name] = b"" if data is None or b"\0" in data[:8000] else data
+        is_text = data is not None and (
+            b"\0" not in data[:8000] or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        )
+        data = self._kept[name] = data if data and is_text else b""
         self._kept_bytes += len(data)
         return data
 
@@ -244,12 +283,30 @@ class Codebase(Memo):
 
         return self.once((Codebase.tree, commit), regular_files)
 
+    def is_after(self, commit: Commit, other: Commit | None) -> bool:
+        """Goes by the order of the log, since rebased commits share their time. Every commit is after None."""
+        places = self.once(Codebase.is_after, lambda: {c.sha: n for n, c in enumerate(self.git.log.subjects)})
+        return not other or places.get(commit.sha, -1) < places.get(other.sha, -1)
+
     def first_written(self, file: str, words: str) -> Commit | None:
-        """The commit since which the file has had these words. Unlike blame, an edit beside them does not count."""
-        found, wanted = None, words.encode()
-        for edit in (edit for edit in self.edits_of([file]) if edit.commit.sha):
-            if wanted in self.blob(edit.new):
-                found = edit.commit
-                if wanted not in self.blob(edit.old):
-                    break
-        return found
+        """Returns the commit in which the memory first had these words. Unlike blame, it ignores edits beside them."""
+        data = words.encode(self.memory[file].encoding if file in self.memory else "utf-8", "replace")
+        return self.once((Codebase.first_written, file, words), lambda: self._trace(file, data, None))
+
+    def _trace(self, file: str, words: bytes, before: Commit | None) -> Commit | None:
+        for commit in reversed(self.commits_of(file)):
+            if not commit.sha or (before and not self.is_after(before, commit)):
+                break
+            if file in commit.changes and words in self.blob(commit.objects(file)[1]):
+                source = self._moved_from(commit, words)
+                return (self._trace(source, words, commit) if source else None) or commit
+        return None
+
+    def _moved_from(self, commit: Commit, words: bytes) -> str:
+        """Returns the page that lost the words in this commit, as when a file is renamed or split."""
+        for path in commit.changes:
+            if path.endswith((".md", ".mdc", "rules")) and commit.letter(path) != "A":
+                old, new = commit.objects(path)
+                if words in self.blob(old) and words not in self.blob(new):
+                    return path
+        return ""

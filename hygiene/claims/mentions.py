@@ -1,9 +1,8 @@
 """Turns any entry of any layout into its claims: in prose, in tables and in fences."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from hygiene.claims.claim import Claim, Form
@@ -12,16 +11,27 @@ from hygiene.claims.extract import (
     counts_in,
     default_in_row,
     file_after,
+    labels_in,
+    lines_in,
     names_in,
     paths_in,
     patterns_in,
+    ports_in,
     products_in,
     references_in,
     settings_in,
     versions_in,
 )
-from hygiene.claims.tense import is_record, is_sample, speaks_of_today
+from hygiene.claims.tense import (
+    is_aside,
+    is_asserted,
+    is_record,
+    is_sample,
+    may_know_of_a_change,
+    sentence_around,
+)
 from hygiene.claims.trees import TreeRow, rows_of
+from hygiene.config.agents import INSTRUCTION_LAYOUTS, REFERENCE_LAYOUTS
 from hygiene.markdown.fences import fences_in
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.spans import CODE_SPAN, blanked, without, without_fences
@@ -46,13 +56,46 @@ class Mention:
     claim: Claim
     rows: Sequence[TreeRow] = ()
     """The whole tree, for one of its rows."""
+    is_in_a_sample: bool = False
+    """It stands in a fence that is shown as an example."""
+
+    @cached_property
+    def _around(self) -> tuple[str, str]:
+        """Worked out late, since most claims hold and then it does not matter."""
+        return sentence_around(_statement(self.entry.raw), self.claim)
+
+    @cached_property
+    def is_asserted(self) -> bool:
+        """True if it was stated as a fact on the day that it was written."""
+        if is_record(self.entry) or not is_asserted(self.claim, *self._around):
+            return False
+        # Instructions are there to be followed, so even their examples should name files that exist.
+        is_followed = self.entry.layout in INSTRUCTION_LAYOUTS and self.entry.layout not in REFERENCE_LAYOUTS
+        return (is_followed and self.claim.kind in ("path", "link", "command")) or not self.is_aside
+
+    @property
+    def is_aside(self) -> bool:
+        return self.is_in_a_sample or is_aside(self.claim, *self._around)
 
     @cached_property
     def is_of_today(self) -> bool:
-        """Worked out late, since most claims hold and then it does not matter."""
-        return not is_record(self.entry) and speaks_of_today(_statement(self.entry), self.claim)
+        """True if, besides, no word of its sentence shows that the writer knew of a change."""
+        return self.is_asserted and not (self.is_aside or may_know_of_a_change(*self._around))
 
     @property
+    def literal(self) -> str:
+        """The words by which history is searched. A number means nothing without its name."""
+        claim, raw = self.claim, self.entry.raw
+        start = raw.rfind(claim.name, 0, claim.start) if claim.kind in ("version", "setting") else -1
+        return raw[start : claim.end] if start >= 0 and "\n" not in raw[start : claim.end] else claim.written
+
+    @property
+    def sentence(self) -> str:
+        """The part of its sentence that stands on its line, as it is written."""
+        before, after = self._around[0].rpartition("\n")[2], self._around[1].partition("\n")[0]
+        return self.entry.raw[self.claim.start - len(before) : self.claim.end + len(after)].strip()
+
+    @cached_property
     def line(self) -> int:
         """In its entry, from 0."""
         return self.entry.raw.count("\n", 0, self.claim.start)
@@ -62,9 +105,10 @@ class Mention:
         return self.entry.raw.split("\n")[self.line]
 
 
-def _statement(entry: Entry) -> str:
-    """Its text, with spaces for what states nothing."""
-    return without(_NOT_A_STATEMENT, entry.raw[:_LONGEST])
+@lru_cache(maxsize=16)
+def _statement(raw: str) -> str:
+    """Returns an entry's text, with spaces for what states nothing."""
+    return without(_NOT_A_STATEMENT, raw[:_LONGEST])
 
 
 def _blank(text: str, start: int, end: int) -> str:
@@ -84,8 +128,8 @@ def _in_tree(entry: Entry, body: str, offset: int, rows: Sequence[TreeRow]) -> I
         yield from (Mention(entry, claim) for claim in _placed(about, start + len(row.name), "shell"))
 
 
-def _in_fence(entry: Entry, language: str, body: str, offset: int, lead: str) -> Iterator[Mention]:
-    if language in _QUOTING or is_sample([*entry.topic[-1:], lead]):
+def _in_fence(entry: Entry, language: str, body: str, offset: int) -> Iterator[Mention]:
+    if language in _QUOTING:
         return
     if rows := rows_of(body.split("\n")):
         yield from _in_tree(entry, body, offset, rows)
@@ -94,9 +138,8 @@ def _in_fence(entry: Entry, language: str, body: str, offset: int, lead: str) ->
         found += [*names_in(body, is_code=True), *counts_in(body)]
         yield from (Mention(entry, claim) for claim in _placed(found, offset, "shell"))
     else:
-        yield from (
-            Mention(entry, claim) for claim in _placed(names_in(body, is_code=True), offset, "source")
-        )
+        found = [*names_in(body, is_code=True), *(path for path in paths_in(body) if "/" in path.name)]
+        yield from (Mention(entry, claim) for claim in _placed(found, offset, "source"))
 
 
 def _defaults(text: str) -> Iterator[Claim]:
@@ -119,10 +162,12 @@ def _in_prose(entry: Entry, text: str) -> Iterator[Claim]:
             start = link.start if title < 0 or not link.value else title
             text = _blank(text, start, link.end + len(link.symbol) + 1)
     yield from (*paths_in(text), *patterns_in(text), *settings_in(text), *_defaults(text))
-    yield from (*versions_in(text), *counts_in(text)) if re.search(r"\d", text) else ()
+    if any(map(str.isdigit, text)):
+        yield from (*versions_in(text), *counts_in(text), *lines_in(text))
+    yield from ports_in(without_fences(entry.raw[:_LONGEST]))
     plain = text
     for span in CODE_SPAN.finditer(text):
-        yield from _placed(commands_in(span[0]), span.start(), "span")
+        yield from _placed((*commands_in(span[0]), *labels_in(span[0])), span.start(), "span")
         for name in _placed(names_in(span[0], is_code=True), span.start(), "span"):
             yield replace(name, value=file_after(text, name))
         plain = _blank(plain, *span.span()) if " " in span[0] else plain
@@ -137,19 +182,22 @@ def links_of(entry: Entry) -> Iterator[Mention]:
     """All that a record claims of today: it may name what is gone, but its links should still lead somewhere."""
     if "]" in entry.raw or "mem:" in entry.raw:
         yield from (
-            Mention(entry, link) for link in references_in(without_fences(_statement(entry)), entry.file)
+            Mention(entry, link) for link in references_in(without_fences(_statement(entry.raw)), entry.file)
         )
 
 
 def mentions_in(entry: Entry, lead: str = "") -> Iterator[Mention]:
     """`lead` is the line above the entry, which may say what a fence is for."""
-    text = _statement(entry)
+    text = _statement(entry.raw)
     lines = text.split("\n")
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     prose = without_fences(text)
     for fence in fences_in(lines):
         above = prose[: starts[fence.lines.start]].rstrip().rpartition("\n")[2] or lead
         start, end = starts[fence.body.start], starts[fence.body.stop]
-        yield from _in_fence(entry, fence.language, text[start:end], start, above[-80:])
+        is_in_a_sample = is_sample([*entry.topic[-1:], above[-80:]])
+        for mention in _in_fence(entry, fence.language, text[start:end], start):
+            mention.is_in_a_sample = is_in_a_sample
+            yield mention
     if prose.strip():
         yield from (Mention(entry, claim) for claim in _in_prose(entry, prose))
