@@ -23,14 +23,18 @@ HOOK = "import hygiene.hook.look as look, hygiene.start; look._PATIENCE_SECONDS 
 
 def hook(repo, name):
     event = json.dumps({"hook_event_name": name, "session_id": "replay", "cwd": str(repo.root)})
-    said = subprocess.run([sys.executable, "-c", HOOK, "hook"], input=event, capture_output=True, text=True).stdout
+    said = subprocess.run(
+        [sys.executable, "-c", HOOK, "hook"], input=event, capture_output=True, text=True
+    ).stdout
     return json.loads(said or "{}").get("reason", "")
 
 
 def show(repo, source, who, text, now):
     for file, line, message in re.findall(r"(?m)^(?:- )?([^\s:]+):(\d+)[:,] (.*)", text):
         words = repo.read(file).split("\n")[int(line) - 1].strip()
-        edits = source.git("log", "--first-parent", f"--since={now}", "--format=%ct", "-S", words, "--", file).split()
+        edits = source.git(
+            "log", "--first-parent", f"--since={now}", "--format=%ct", "-S", words, "--", file
+        ).split()
         ahead = f"{(int(edits[-1]) - now.timestamp()) / 86400:.0f} days ahead" if edits else "never changed"
         print(f"{now:%F} {who} {file}:{line}, {ahead}: {message[:200]}\n    | {words[:200]}", flush=True)
 
@@ -59,7 +63,9 @@ def main():
     runs = [json.loads(line) for line in repo.read(".hygiene/runs.jsonl").splitlines()]
     asked = {name for run in runs for name in run.get("open", ()) if name.startswith("p-")}
     tokens = sum(run.get("tokens", 0) for run in runs)
-    print(f"{name}: {blocks} blocks in {count} commits; {len(asked)} decisions and {tokens:,} tokens in eight weeks")
+    print(
+        f"{name}: {blocks} blocks in {count} commits; {len(asked)} decisions and {tokens:,} tokens in eight weeks"
+    )
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from hygiene.markdown.words import listing, plural, printable, tally
 from hygiene.model.result import FindingLine, Result
 from hygiene.output.offer import agent_offer
 from hygiene.output.terminal import budget_table, heading, waiting, with_root
+from hygiene.rules.audited import FOUND_FALSE
 
 _MOST_FALSE, _MOST_OF_A_KIND = 40, 5
 _FIXABLE = "[*]"
@@ -26,7 +27,11 @@ def lines_of(finding: FindingLine) -> Iterator[str]:
 
 def _rows(findings: Sequence[FindingLine], *, everything: bool) -> Iterator[str]:
     kinds: dict[str, list[str]] = {}
+    corrected = {(p.file, p.line) for f in findings if f.code == FOUND_FALSE and f.fixable for p in f.places}
     for finding in sorted(findings, key=lambda f: (not f.is_false, f.severity != "error")):
+        is_covered = finding.is_false and corrected.issuperset((p.file, p.line) for p in finding.places)
+        if is_covered and finding.code != FOUND_FALSE and not everything:
+            continue
         kinds.setdefault("false" if finding.is_false else finding.code, []).extend(lines_of(finding))
     for kind, rows in kinds.items():
         most = len(rows) if everything else _MOST_FALSE if kind == "false" else _MOST_OF_A_KIND

@@ -52,15 +52,31 @@ class Calls:
     cost_usd: float = 0
 
     def each(
-        self, project: Project, role: Role, questions: Sequence[Question], cap: int
+        self,
+        project: Project,
+        role: Role,
+        questions: Sequence[Question],
+        cap: int,
+        *,
+        must_start: bool = False,
     ) -> Generator[tuple[int, Reply], None, None]:
-        """Yields replies as they arrive, each with its question's number. Past the cap, none is started."""
+        """Yields replies as they arrive, each with its question's number. None is started that would pass the cap.
+
+        With `must_start`, the first is started all the same.
+        """
         stop, given_up, counting = threading.Event(), threading.Event(), threading.Lock()
+        reserved: dict[int, int] = {}
         instructions, seconds = instructions_for(role), timeout_seconds()
 
         def ask(number: int, top: Path) -> Reply | None:
-            if given_up.is_set() or self.tokens >= cap:
-                return None
+            # Tasks that run side by side have not been counted yet, so each reserves its own size.
+            size = estimate_tokens(len(questions[number].text))
+            with counting:
+                if given_up.is_set() or not (
+                    self.tokens + sum(reserved.values()) + size <= cap or (must_start and not number)
+                ):
+                    return None
+                reserved[number] = size
             task = Task(
                 instructions, questions[number].text, top / "work", top / f"task-{number}.json", seconds, stop
             )
@@ -70,9 +86,10 @@ class Calls:
             if reply.is_lasting:
                 given_up.set()
             if reply.text and not reply.tokens:
-                size = len((task.prompt + reply.text).encode("utf-8", "replace"))
-                reply = replace(reply, tokens=estimate_tokens(min(size, 10 * len(task.prompt))))
+                length = len((task.prompt + reply.text).encode("utf-8", "replace"))
+                reply = replace(reply, tokens=estimate_tokens(min(length, 10 * len(task.prompt))))
             with counting:
+                del reserved[number]
                 self.tokens += reply.tokens
                 self.cost_usd += reply.cost_usd
             return reply

@@ -132,7 +132,7 @@ def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
         if any(
             (statement.entry.file, line) in doubted for line in range(statement.line, statement.end_line + 1)
         ):
-            return 1, 0
+            return 1 if state.memory.loading_of(statement.entry) != "on demand" else 3, -1
         if statement.entry.file in general:
             return None
         return 2 if state.memory.loading_of(statement.entry) == "always" else 3, 0

@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 
 from hygiene.engine.plan import Plan
-from hygiene.engine.survey import Survey, survey
+from hygiene.engine.survey import survey
 from hygiene.errors import ApplyError
 from hygiene.loop.llm import tokens_left
 from hygiene.loop.options import AgentOptions
@@ -29,6 +29,8 @@ from hygiene.store.commit import SUBJECT, commit_whole
 _TASK_TOKENS = 8000
 # The rest of a cap is for the instructions, the answers and the verifier.
 _PACKETS_SHARE = 0.6
+# This far past its cap, a run leaves an incomplete correction to a person.
+_LEEWAY = 1.1
 
 
 class _Session:
@@ -41,11 +43,13 @@ class _Session:
         """As of the last answer that was stored."""
 
     def _answers(
-        self, role: Role, questions: Sequence[Question], cap: int
+        self, role: Role, questions: Sequence[Question], *, must_start: bool
     ) -> Iterator[tuple[int, Reply, Answer]]:
         step = f"Waiting for the {role}: {{}} of {len(questions)} answers"
         self.options.progress(step.format(0))
-        with closing(self.calls.each(self.state.context.project, role, questions, cap)) as replies:
+        with closing(
+            self.calls.each(self.state.context.project, role, questions, self.cap, must_start=must_start)
+        ) as replies:
             for count, (number, reply) in enumerate(replies, 1):
                 answer = answer_in(reply.text)
                 if cause := reply.failure or answer.fault:
@@ -68,10 +72,12 @@ class _Session:
         self.wrote += result.wrote
         return result
 
-    def read(self, packets: Sequence[Packet], cap: int) -> list[Refusal]:
+    def read(self, packets: Sequence[Packet], *, must_start: bool = False) -> list[Refusal]:
         questions = [Question("\n".join(packet.lines()), packet.task()) for packet in packets]
         refused = list[Refusal]()
-        for number, reply, answer in self._answers("reader", questions, cap) if questions else ():
+        for number, reply, answer in (
+            self._answers("reader", questions, must_start=must_start) if questions else ()
+        ):
             if not reply.tokens:
                 continue
             rows, shown = (
@@ -86,9 +92,9 @@ class _Session:
                 self.fail("the reader", f"its answer holds no verdict ({result.refused[0].reason})")
         return refused
 
-    def _read_again(self, notes: Mapping[str, list[str]], cap: int) -> None:
+    def _read_again(self, notes: Mapping[str, list[str]], *, must_start: bool = False) -> None:
         items = items_to_mend(self.state, notes, private=self.options.private) if notes else []
-        refused = self.read(in_parts(items, _TASK_TOKENS), cap)
+        refused = self.read(in_parts(items, _TASK_TOKENS), must_start=must_start)
         self.reading.refused += refused
 
     def check(self, refused: Sequence[Refusal], sent: Sequence[Item]) -> None:
@@ -99,10 +105,10 @@ class _Session:
                 notes[refusal.id].append(f"your verdict was refused: {refusal.reason}")
             else:
                 self.reading.refused.append(refusal)
-        self._read_again(notes, self.cap)
+        self._read_again(notes)
 
     def verify(self, *, is_last: bool) -> list[tuple[Change, Ruling]]:
-        """Returns what is incomplete. It runs past the cap, since a correction is of no use until it is verified."""
+        """Returns what is incomplete. One task runs past the cap, since a correction is of no use until it is verified."""
         state, batches, size = self.state, list[tuple[list[Change], list[str]]](), _TASK_TOKENS
         for changes, text in sections(state, to_verify(state, private=self.options.private)):
             if (size := size + estimate_tokens(len(text))) > _TASK_TOKENS:
@@ -113,13 +119,16 @@ class _Session:
         batches = [batch for batch in batches if batch[0]]
         questions = [Question("\n".join(t), {"proposals": [c.fields() for c in cs]}) for cs, t in batches]
         incomplete = list[tuple[Change, Ruling]]()
-        for number, reply, answer in self._answers("verifier", questions, sys.maxsize) if questions else ():
+        for number, reply, answer in (
+            self._answers("verifier", questions, must_start=True) if questions else ()
+        ):
             changes, rows = batches[number][0], list(rows_of(answer, Ruling))
             rulings = strictest([row for row in rows if isinstance(row, Ruling)], changes)
             if rows and not rulings:
                 self.fail("the verifier", "its answer holds no verdict on what it was asked")
+            may_go_back = not is_last and self.calls.tokens < _LEEWAY * self.cap
             for change in changes:
-                if not is_last and change.id in rulings and rulings[change.id].verdict == "incomplete":
+                if may_go_back and change.id in rulings and rulings[change.id].verdict == "incomplete":
                     incomplete.append((change, rulings.pop(change.id)))
             self.reading.rejected += sum(ruling.verdict == "reject" for ruling in rulings.values())
             if reply.tokens:
@@ -137,7 +146,7 @@ class _Session:
                     notes[statement.id].append(f"a verifier finds the correction incomplete: {ruling.reason}")
                 elif file == change.file and change.line - 8 <= statement.line <= change.end_line + 8:
                     notes.setdefault(statement.id, [])
-        self._read_again(notes, sys.maxsize)
+        self._read_again(notes, must_start=True)
 
     def _announce(self, packets: Sequence[Packet]) -> None:
         agent, options = self.calls.agent, self.options
@@ -160,7 +169,7 @@ class _Session:
         self.reading.notices += whole.notices
         if packets := in_parts(whole.statements, _TASK_TOKENS, whole.context):
             self._announce(packets)
-            self.check(self.read(packets, self.cap), whole.statements)
+            self.check(self.read(packets), whole.statements)
         if (packets or self.cap) and (incomplete := self.verify(is_last=False)):
             self.complete(incomplete)
             self.verify(is_last=True)

@@ -73,7 +73,9 @@ def sections(state: Survey, asked: Sequence[Proposal]) -> Iterator[tuple[list[Ch
         headings = state.memory.documents[entry.file].structure.sections
         return entry.file, max((line for line in headings if line <= entry.start), default=0)
 
-    everything.sort(key=lambda proposal: (section_of(proposal), proposal.entries[0].start))
+    everything.sort(
+        key=lambda p: (state.memory.loading_of(p.entries[0]) != "always", section_of(p), p.entries[0].start)
+    )
     for (file, top), group in groupby(everything, section_of):
         document, proposals = state.memory.documents[file], list(group)
         bare = safe_to_show("\n".join(document.bare)).split("\n")
