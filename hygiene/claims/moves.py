@@ -30,13 +30,16 @@ def _has_a_rival(code: Codebase, old: str, new: str, commit: Commit, content: se
 
 
 def _is_same_file(code: Codebase, old: str, new: str, commit: Commit) -> bool:
-    """A licence header or an empty file shows nothing, unless the whole folder moved."""
+    """A licence header or an empty file shows nothing, unless it was renamed in place or its folder moved."""
     arrival = next((edit.new for edit in reversed(code.edits_of([new])) if edit.new.strip("0")), "0")
     before = _content(old, code.old_text(commit.objects(old)[0]))
     after = _content(old, code.old_text(commit.objects(new)[1] if new in commit.changes else arrival))
     if _are_alike(before, after):
         return not _has_a_rival(code, old, new, commit, after)
     (folder, name), (new_folder, new_name) = posixpath.split(old), posixpath.split(new)
+    was = commit.objects(old)[0]
+    if folder == new_folder and was == arrival and code.blob(was).strip():
+        return True
     moved_too = (path for path in commit.changes if path != old and path.startswith(folder + "/"))
     arrived = (commit.letter(new_folder + path.removeprefix(folder)) == "A" for path in moved_too)
     return name == new_name and any(arrived)

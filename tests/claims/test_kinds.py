@@ -465,7 +465,8 @@ def test_only_a_row_that_holds_nothing_else_goes_with_its_file(repo):
     assert repo.read("CLAUDE.md") == note.replace("├── e.py\n└── d.py", "└── e.py").replace(
         "- `src/d.py`\n", ""
     )
-    assert "└── d.py" in repo.archive()
+    repo.hygiene("undo")
+    assert repo.read("CLAUDE.md") == note
 
 
 def test_a_folder_that_was_poured_into_another_is_not_renamed_in_the_note(repo):
