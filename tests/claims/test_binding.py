@@ -162,3 +162,11 @@ def test_a_name_may_live_on_in_the_rest_of_a_monorepo(repo):
 def test_a_name_may_live_on_in_a_new_submodule(repo):
     rot(repo, "Call `load_cart()`.", NAME[0], NAME[1] | {".gitmodules": '[submodule "carts"]\n'})
     assert not words(repo)
+
+
+@pytest.mark.parametrize(("more", "repairs"), [("", 1), (", the legacy way", 0)])
+def test_a_note_that_git_cannot_date_is_repaired_only_if_its_words_are_plain(repo, more, repairs):
+    change(repo, MOVE[0])
+    change(repo, MOVE[1])
+    repo.write("CLAUDE.md", f"- Edit `src/pay.py`{more}.\n")
+    assert (words(repo), len(repo.check()["proposals"])) == (["src/pay.py"], repairs)
