@@ -206,7 +206,7 @@ def packet_of(
     packet.questions = [q for q in questions if take(_tokens(q.model_dump_json()), 0.2)]
     facts, items = Facts(code, [read.statement for read in candidates]), list[Item]()
     doubts = {
-        later: [f"may disagree with {other.file}:{other.line}: {excerpt(other.text, 160)}"]
+        later: [f"may repeat or may disagree with {other.file}:{other.line}: {excerpt(other.text, 160)}"]
         for other, later in state.context.doubts
         if private or not other.private
     }

@@ -1,5 +1,6 @@
 """`hygiene audit --submit`: each verdict is checked, and stored with its proof or refused with its reason."""
 
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -76,6 +77,8 @@ def _judge(context: Context, statement: Statement, row: Row, by: str) -> Audited
     proof = [] if row.verdict in ("rule", "unknown") else row.proof
     if fault := row.fault or next(filter(None, map(context.project.proofs.fault, proof)), ""):
         return fault
+    if any(posixpath.normpath(each.path or each.within) == statement.entry.file for each in proof):
+        return "a file cannot be its own proof"
     text = fitted(statement, row.text or "") if row.verdict == "wrong" else ""
     about = " ".join(
         [statement.text, statement.lead, *statement.entry.headings[-1:], statement.entry.evidence]
