@@ -19,6 +19,7 @@ _NO_BUDGET = Cost("upkeep", 3, 3, "`hygiene init` writes one", "no-budget")
 _NO_SKILLS = Cost("upkeep", 2, 2, "`hygiene init --tool NAME` installs them", "no-skills")
 _NEVER_RUN = Cost("upkeep", 3, 3, "`hygiene run`", "never-run")
 _UNREAD = Cost("trust", 1, 5, "have an agent run `hygiene audit`", "unread")
+_WITH_A_POLICY = (_NO_BUDGET, _NO_SKILLS, _NEVER_RUN, _UNREAD)
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def score(project: Project, findings: Iterable[Finding], coverage: Coverage) -> 
     revised[_UNREAD.cause] = 2
     if not project.has_policy:
         # Nobody loses points for not installing us.
-        for cost in (_NO_BUDGET, _NO_SKILLS, _NEVER_RUN, _UNREAD):
+        for cost in _WITH_A_POLICY:
             del counts[cost]
     points = {cost: min(cost.most, cost.each * count) for cost, count in counts.items() if count}
     deductions = [
@@ -97,6 +98,12 @@ def score_drop(project: Project, before: Score, after: Score) -> tuple[Finding |
     ):
         grown = {cause: points - start.deductions.get(cause, 0) for cause, points in after.by_cause.items()}
         grown = {cause: points for cause, points in grown.items() if points > 0} or after.by_cause
+        # Writing a policy brings these, and nothing has been lost by that.
+        brought = sum(
+            grown.get(cost.cause, 0) for cost in _WITH_A_POLICY if cost.cause not in start.deductions
+        )
+        if start.value - after.value - brought <= most:
+            continue
         causes = listing([f"{cause} -{points}" for cause, points in grown.items()], 5)
         fell = f"The score fell from {start.value} to {after.value}"
         by_new_rules = sum(

@@ -31,6 +31,8 @@ _TASK_TOKENS = 8000
 _PACKETS_SHARE = 0.6
 # This far past its cap, a run leaves an incomplete correction to a person.
 _LEEWAY = 1.1
+# A correction is of no use until it is verified.
+_VERIFIERS_SHARE = 1.5
 
 
 class _Session:
@@ -45,10 +47,11 @@ class _Session:
     def _answers(
         self, role: Role, questions: Sequence[Question], *, must_start: bool
     ) -> Iterator[tuple[int, Reply, Answer]]:
+        cap = int(self.cap * _VERIFIERS_SHARE) if role == "verifier" else self.cap
         step = f"Waiting for the {role}: {{}} of {len(questions)} answers"
         self.options.progress(step.format(0))
         with closing(
-            self.calls.each(self.state.context.project, role, questions, self.cap, must_start=must_start)
+            self.calls.each(self.state.context.project, role, questions, cap, must_start=must_start)
         ) as replies:
             for count, (number, reply) in enumerate(replies, 1):
                 answer = answer_in(reply.text)
@@ -108,7 +111,7 @@ class _Session:
         self._read_again(notes)
 
     def verify(self, *, is_last: bool) -> list[tuple[Change, Ruling]]:
-        """Returns what is incomplete. One task runs past the cap, since a correction is of no use until it is verified."""
+        """Returns what is incomplete. One task is started however much the reader has spent."""
         state, batches, size = self.state, list[tuple[list[Change], list[str]]](), _TASK_TOKENS
         for changes, text in sections(state, to_verify(state, private=self.options.private)):
             if (size := size + estimate_tokens(len(text))) > _TASK_TOKENS:
@@ -165,7 +168,13 @@ class _Session:
 
     def run(self) -> None:
         state, private = self.state, self.options.private
-        whole = packet_of(state, int(self.cap * _PACKETS_SHARE), private=private, with_questions=False)
+        # What an earlier run left unverified comes before new reading.
+        waiting = sum(
+            estimate_tokens(len(text)) for _, text in sections(state, to_verify(state, private=private))
+        )
+        whole = packet_of(
+            state, max(0, int((self.cap - waiting) * _PACKETS_SHARE)), private=private, with_questions=False
+        )
         self.reading.notices += whole.notices
         if packets := in_parts(whole.statements, _TASK_TOKENS, whole.context):
             self._announce(packets)

@@ -80,14 +80,14 @@ def _judge(context: Context, statement: Statement, row: Row, by: str) -> Audited
     if any(posixpath.normpath(each.path or each.within) == statement.entry.file for each in proof):
         return "a file cannot be its own proof"
     text = fitted(statement, row.text or "") if row.verdict == "wrong" else ""
+    said = " ".join([text, *(f"{p.absent} {p.count}" for p in proof)])
+    if not statement.entry.private and leaks(context.project, said, (p.quote for p in proof)):
+        return f"{LEAK}. Say it in the words of the tracked files"
     about = " ".join(
         [statement.text, statement.lead, *statement.entry.headings[-1:], statement.entry.evidence]
     )
     if row.verdict == "holds" and not any(context.project.proofs.is_about(each, about) for each in proof):
         return "the proof has no name or value in common with the statement, so it confirms nothing"
-    said = " ".join([text, *(f"{p.absent} {p.count}" for p in proof)])
-    if not statement.entry.private and leaks(context.project, said, (p.quote for p in proof)):
-        return f"{LEAK}. Say it in the words of the tracked files"
     record = Audited(
         ts=context.project.now, key=statement.key, verdict=row.verdict, by=by, proof=proof, text=text
     )

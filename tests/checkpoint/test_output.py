@@ -41,7 +41,7 @@ def test_the_terminal_view_gives_four_calls_then_one_action_and_what_is_parked(s
     ]
     action, _, parked = out.partition("\nNext action\n")[2].partition("\nParked\n")
     assert "Add a retry test" in action
-    assert "window cites no evidence" in parked
+    assert "window cites no evidence" in " ".join(parked.split())
 
 
 def test_the_written_evaluation_keeps_the_kinds_of_knowledge_apart(shop):

@@ -22,7 +22,8 @@ def test_false_lines_lead_one_each_and_one_step_ends(shop):
     lines = shop.hygiene("check").out.splitlines()
     assert [line.split()[:2] for line in lines[:2]] == [[f"CLAUDE.md:{n}:", "dead-evidence"] for n in (1, 2)]
     assert ["[*]" in line for line in lines[:2]] == [True, False]
-    assert [line for line in lines if line.startswith("Next:")] == lines[-1:] == ["Next: hygiene fix --diff"]
+    assert [line for line in lines if line.startswith("Next:")] == lines[-1:]
+    assert lines[-1].startswith("Next: hygiene fix --diff")
     assert "(trust)" not in "".join(lines) and "(trust)" in shop.hygiene("check", "--score").out
 
 

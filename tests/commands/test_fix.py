@@ -31,7 +31,7 @@ def test_fix_needs_a_person_and_the_facts_owner(repo):
     change(repo, TRIES[1], when="2026-12-02T12:00:00Z")
     change(repo, TRIES[2])
     before = repo.read(file)
-    repo.hygiene("fix", code=2)
+    assert "needs its owner" in repo.hygiene("fix").out
     repo.hygiene("fix", "--by", "verifier", code=1)
     assert len(stale(repo.json("fix", "--by", "bo"))) == 1
     assert repo.read(file) == before

@@ -44,9 +44,9 @@ def test_an_agents_own_memory_gets_no_tiers(repo, path, tool):
     repo.write(path, "- Use pnpm\n")
     # Claude Code reads a lone AGENTS.md too.
     more = skills("claude") if path == "AGENTS.md" else set()
-    assert set(repo.json("init")["created"]) == {POLICY, ATTRIBUTES} | more | (
-        skills(tool) if tool else set()
-    )
+    assert set(repo.json("init")["created"]) == {POLICY, ATTRIBUTES} | {
+        path for path in more | (skills(tool) if tool else set()) if "memory-write" not in path
+    }
 
 
 def test_a_ledger_gets_no_tiers(repo):

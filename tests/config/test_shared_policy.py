@@ -42,7 +42,7 @@ def test_every_shipped_skill_and_workflow_can_be_renewed_later():
 def test_an_upgrade_renews_only_what_nobody_has_edited(tmp_path):
     repo = moved(tmp_path / "app", TRUE)
     repo.hygiene("init", "--tool", "claude")
-    skill, edited = (f".claude/skills/memory-{name}/SKILL.md" for name in ("verifier", "write"))
+    skill, edited = (f".claude/skills/memory-{name}/SKILL.md" for name in ("verifier", "recall"))
     today = repo.read(skill)
     released = CHECKOUT / "tests/data/released"
     repo.write(skill, (released / "verifier-skill.md").read_bytes().replace(b"\n", b"\r\n"))

@@ -105,7 +105,13 @@ class Repo:
         return without_our_lines(self.read())
 
     def archive(self):
-        return "".join(path.read_text("utf-8") for path in sorted(self.root.glob("memory-archive/2*.md")))
+        """With the one that lies in the private store while the project has none of our files."""
+        books = (
+            path
+            for home in ("", ".git/hygiene/unadopted/")
+            for path in self.root.glob(home + "memory-archive/2*.md")
+        )
+        return "".join(path.read_text("utf-8") for path in sorted(books))
 
     def files(self):
         found = (path for path in self.root.rglob("*") if path.is_file())

@@ -22,7 +22,7 @@ def test_a_first_pass_is_full_and_then_nothing_is_written(repo):
     assert due(repo) == "full"
     before = repo.files(), {path: path.stat().st_mtime_ns for path in repo.root.rglob("*")}
     assert due(repo, later(hours=5)) == "none"
-    assert repo.hygiene("run", "--due", "--brief").out == "Nothing is due.\n"
+    assert repo.hygiene("run", "--due", "--brief").out.startswith("Nothing is due. Statements that wait")
     assert (repo.files(), {path: path.stat().st_mtime_ns for path in repo.root.rglob("*")}) == before
 
 

@@ -69,10 +69,10 @@ def test_a_race_with_a_new_note_is_merged_by_entry(clones):
     laptop.commit()
     laptop.git("push", "-q")
     server.git("pull", "-q")
-    server.hygiene("run", "--apply", "--commit", now=later(days=4))
-    laptop.hygiene("write", "A newer note", "--commit", now=later(days=4, hours=1))
+    server.hygiene("run", "--apply", "--commit", now=later(days=5))
+    laptop.hygiene("write", "A newer note", "--commit", now=later(days=5, hours=1))
     laptop.git("push", "-q")
-    server.hygiene("run", "--due", "--sync", now=later(days=4, hours=2))
+    server.hygiene("run", "--due", "--sync", now=later(days=5, hours=2))
     memory = remote.git("show", "main:MEMORY-STATE.md")
     assert "A newer note" in memory and "An old note" not in memory
 

@@ -9,6 +9,7 @@ from tests.helpers.support import STATE, Repo, later, ops, state_text
 def test_a_fortnight_after_init(tmp_path, git):
     repo = Repo.create(tmp_path / "project", git=git)
     repo.hygiene("init")
+    repo.edit("memory-hygiene.yaml", "scratch_ttl: 2 working days", "scratch_ttl: 48h")
     repo.edit(STATE, "## Scratch (session)\n\n_None yet._\n", "## Scratch (session)\n\n")
     for day in range(14):
         now = later(days=day)

@@ -202,6 +202,7 @@ def test_a_verdict_cannot_carry_a_value_of_an_ignored_env_file(repo, host, is_re
     verdict = {"id": id_of(repo, "database"), "verdict": "wrong", "text": f"- The database runs on {host}."}
     verdict["proof"] = [{"path": "db.py", "quote": "DB_HOST"}]
     repo.hygiene("audit", "--submit", "-", "--by", "bot", stdin=json.dumps(verdict), code=None)
+    repo.hygiene("run")
     assert (host.encode() not in repo.files().get(".hygiene/audit.jsonl", b"")) == is_refused
 
 

@@ -109,6 +109,7 @@ def test_expiring_notes_costs_nothing(repo):
 
 
 def test_the_score_is_100_less_its_deductions_each_with_a_remedy(rotten):
+    rotten.write("memory-hygiene.yaml", "phase: 1\n")
     score = rotten.check()["score"]
     assert score["after"] == 100 - sum(deduction["points"] for deduction in score["deductions"])
     assert {deduction["area"] for deduction in score["deductions"]} == {"rot", "trust", "upkeep"}

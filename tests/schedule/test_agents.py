@@ -63,10 +63,10 @@ def test_the_skills_commands_work_from_a_write_to_its_approval(repo, start):
     writes = [line for line in commands_in("memory-write") if line[0] == "write"]
     for line, text in zip(writes, texts, strict=True):
         repo.hygiene(*((values | {"TEXT": text}).get(word, word) for word in line), "--by", "ana")
-    run, show = commands_in("memory-hygiene")[:2]
+    run, *_, show = commands_in("memory-hygiene")
     (values["ID"],) = re.findall(r"for a verifier: (p-\w+) promote", repo.hygiene(*run).out)
     values["NAME"] = "checker"
-    _, approve, reject = (
+    *_, approve, reject = (
         [values.get(word, word) for word in line] for line in commands_in("memory-verifier")
     )
     assert repo.json(show[0], values["ID"])["verifier"]["verdict"] == "PASS"

@@ -81,7 +81,7 @@ def test_init_adds_the_policy_and_skills_and_no_tiered_layout(repo):
         "memory-hygiene.yaml",
         ".gitattributes",
     ]
-    assert len(created) == 6
+    assert len(created) == 5
     repo.hygiene("run")
     assert repo.check()["layouts"] == ["claude-instructions"]
 
