@@ -113,5 +113,5 @@ def test_the_score_is_100_less_its_deductions_each_with_a_remedy(rotten):
     score = rotten.check()["score"]
     assert score["after"] == 100 - sum(deduction["points"] for deduction in score["deductions"])
     assert {deduction["area"] for deduction in score["deductions"]} == {"rot", "trust", "upkeep"}
-    out = rotten.hygiene("check", code=1).out
+    out = rotten.hygiene("check", "--score", code=1).out
     assert all(deduction["remedy"] in out for deduction in score["deductions"])
