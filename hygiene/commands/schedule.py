@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -85,19 +87,18 @@ def command(call: Call, kind: str, write: bool, force: bool, agent: AgentOptions
     elif kind == "loop":
         schedule = local.loop(project, options["tool"], for_the_agent)
     else:
-        schedule = {"cron": local.cron, "systemd": local.systemd, "launchd": local.launchd}[kind](
-            project, [*flags, *for_the_agent]
-        )
+        makers: dict[str, Callable[[Project, Sequence[str]], Schedule]] = {
+            "cron": partial(local.cron, is_written=write),
+            "systemd": local.systemd,
+            "launchd": local.launchd,
+        }
+        schedule = makers[kind](project, [*flags, *for_the_agent])
 
     notes = list(schedule.notes)
     if project.locations.is_private and kind in _LOCAL:
         notes.append("This one schedule serves every private project, also those that you add later.")
     if kind in _LOCAL and (secrets := local.secrets_left_out()):
         notes.append(f"Left out, as secrets: {', '.join(secrets)}. Give them to the scheduler yourself.")
-    if kind == "cron" and len(schedule.files) > 1 and not write:
-        raise click.UsageError(
-            "With this PATH the line is too long for cron. Add --write, to put it in a script."
-        )
     if not project.has_policy:
         notes.append("With no policy, runs only report. `hygiene init` writes one.")
     if project.policy.runner == "ci" and kind != "github":

@@ -30,6 +30,7 @@ _SETTING = regex(
 _LOGIN_IN_A_URL = regex(r"://[^/\s]*@|^[^/\s]*:[^/\s]*@")
 # Debian's cron refuses a longer command.
 _LONGEST_CRON_COMMAND = 990
+_TOO_LONG = "This line is too long for some crons. With --write, it calls a script instead."
 _UNWRITABLE = regex(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -97,10 +98,11 @@ def _quoted(project: Project, files: dict[str, str]) -> str:
     return shlex.join(project.writable_tree().on_disk(path) for path in files)
 
 
-def cron(project: Project, flags: Sequence[str]) -> Schedule:
+def cron(project: Project, flags: Sequence[str], *, is_written: bool) -> Schedule:
     files = _files(project, flags, cron="cron/crontab")
     line = dict(files)
-    if len(next(iter(files.values())).encode()) > _LONGEST_CRON_COMMAND:
+    is_too_long = len(next(iter(files.values())).encode()) > _LONGEST_CRON_COMMAND
+    if is_too_long and is_written:
         script = _files(project, flags, sh="cron/script")
         line = _files(
             project, flags, ["/bin/sh", *map(project.writable_tree().on_disk, script)], cron="cron/crontab"
@@ -112,7 +114,11 @@ def cron(project: Project, flags: Sequence[str]) -> Schedule:
         "It prints, and so cron mails, only a new false line, a failure, a drop in the score, a pass that stands by, "
         "and the verdict on week one."
     )
-    return Schedule(files, f"({others}; cat {_quoted(project, line)}) | crontab -", [note])
+    return Schedule(
+        files,
+        f"({others}; cat {_quoted(project, line)}) | crontab -",
+        [note, *[_TOO_LONG] * (is_too_long and not is_written)],
+    )
 
 
 def systemd(project: Project, flags: Sequence[str]) -> Schedule:

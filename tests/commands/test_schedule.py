@@ -178,3 +178,11 @@ def test_a_schedule_passes_its_agent_on_and_the_workflow_names_the_secret(repo):
     *_, install, run = yaml.safe_load(shown.out)["jobs"]["hygiene"]["steps"]
     assert "@anthropic-ai/claude-code@" in install["run"] and run["run"].endswith("--agent claude")
     assert "ANTHROPIC_API_KEY" in run["env"] and "ANTHROPIC_API_KEY" in shown.err
+
+
+def test_a_line_that_is_too_long_for_cron_is_printed_with_a_warning_or_written_as_a_script(repo, monkeypatch):
+    monkeypatch.setenv("HYGIENE_AGENT_COMMAND", "agent " * 200)
+    shown = settle_in(repo).hygiene("schedule", "cron")
+    assert "run --due" in shown.out and "too long" in shown.err
+    files = repo.json("schedule", "cron", "--write")["files"]
+    assert [len(text) < 990 for text in files.values()] == [True, False]
