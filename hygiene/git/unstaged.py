@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from hygiene.git.run import run_git
 from hygiene.git.view import GitView
@@ -32,7 +31,7 @@ def as_if_staged(git: GitView) -> Iterator[dict[str, str]]:
                 str(git.common_dir / "objects"), ensure_ascii=False
             ),
         }
-        names = b"".join(bytes(Path.relative_to(path, git.root)) + b"\0" for path in small)
+        names = b"".join(bytes(path.relative_to(git.root)) + b"\0" for path in small)
         command = (
             "-c",
             "core.splitIndex=false",

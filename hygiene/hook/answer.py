@@ -39,10 +39,8 @@ def _listed(opening: str, lines: Sequence[FalseLine], closing: str) -> str:
     rows = [f"- {', '.join(list(dict.fromkeys(own))[:3])}: {says}" for says, own in places.items()]
     for shown in range(min(len(rows), 12), -1, -1):
         more = [f"- {len(rows) - shown:,} more: see `hygiene check`."] * (shown < len(rows))
-        if (
-            len((text := "\n".join([opening, *rows[:shown], *more, closing])).encode("utf-8", "replace"))
-            <= _MOST_BYTES
-        ):
+        text = "\n".join([opening, *rows[:shown], *more, closing])
+        if len(text.encode("utf-8", "replace")) <= _MOST_BYTES:
             break
     return text.strip()
 

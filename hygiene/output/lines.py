@@ -7,7 +7,7 @@ from click import style
 from hygiene.markdown.words import listing, plural, printable, tally
 from hygiene.model.result import FindingLine, Result
 from hygiene.output.offer import agent_offer
-from hygiene.output.terminal import budget_table, heading, waiting, with_root
+from hygiene.output.terminal import budget_table, heading, next_step, waiting, with_root
 from hygiene.rules.audited import FOUND_FALSE
 
 _MOST_FALSE, _MOST_OF_A_KIND = 40, 5
@@ -40,14 +40,6 @@ def _rows(findings: Sequence[FindingLine], *, everything: bool) -> Iterator[str]
             yield style(f"... and {len(rows) - most:,} more {kind}; --all lists them", dim=True)
 
 
-def _next_step(result: Result) -> str:
-    if any(p.is_verified or (p.asked and p.is_repair) for p in result.proposals):
-        return "hygiene fix --diff"
-    if any(proposal.asked for proposal in result.proposals):
-        return "hygiene proposals --review"
-    return "hygiene run" if result.proposals else "hygiene status"
-
-
 def render_check(result: Result, root: str, *, everything: bool, with_score: bool) -> str:
     lines = list(_rows(result.findings, everything=everything))
     if fixable := sum(len({(p.file, p.line) for p in f.places}) for f in result.findings if f.fixable):
@@ -66,7 +58,8 @@ def render_check(result: Result, root: str, *, everything: bool, with_score: boo
     lines += [f"Audit: {result.audit}."] if result.audit and result.audit.statements else []
     lines += [heading("Critique"), *(f"  {remark}" for remark in result.critique)] if result.critique else []
     lines += (*result.notices, *agent_offer(result.audit, root))
-    return "\n".join([*lines, f"Next: {style(with_root(_next_step(result), root), bold=True)}"]).lstrip("\n")
+    lines.append(next_step(result, root, "hygiene run" if result.proposals else "hygiene status"))
+    return "\n".join(lines).lstrip("\n")
 
 
 def news_of(result: Result, root: str) -> list[str]:

@@ -130,17 +130,21 @@ def _how_applying_starts(result: Result, has_policy: bool, root: str) -> str:
     return "Report only: applying starts with `phase: 2` in the policy and no `--report-only`, or now with `--apply`."
 
 
-def _next_steps(result: Result, root: str) -> Iterator[str]:
-    applied = any(proposal.status == "applied" for proposal in result.proposals)
-    if applied and result.snapshot:
-        yield f"Undo: {with_root('hygiene undo ' + result.run, root)}  (snapshot {result.snapshot[:7]})"
+def next_step(result: Result, root: str, otherwise: str) -> str:
     if any(proposal.is_verified or (proposal.asked and proposal.is_repair) for proposal in result.proposals):
         command = "hygiene fix --diff"
     elif any(proposal.asked for proposal in result.proposals):
         command = "hygiene proposals --review"
     else:
-        command = "hygiene status"
-    yield f"Next: {style(with_root(command, root), bold=True)}"
+        command = otherwise
+    return f"Next: {style(with_root(command, root), bold=True)}"
+
+
+def _next_steps(result: Result, root: str) -> Iterator[str]:
+    applied = any(proposal.status == "applied" for proposal in result.proposals)
+    if applied and result.snapshot:
+        yield f"Undo: {with_root('hygiene undo ' + result.run, root)}  (snapshot {result.snapshot[:7]})"
+    yield next_step(result, root, "hygiene status")
 
 
 def render_pass(result: Result, root: str, *, has_policy: bool) -> str:
