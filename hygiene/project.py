@@ -9,6 +9,8 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cached_property, partial
 from pathlib import Path
 
+from hygiene.cache.clock import Clock
+from hygiene.cache.results import Results
 from hygiene.claims.audit import AuditState
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.proofs import Proofs
@@ -133,7 +135,7 @@ class Project(Memo):
             what = "is a file; name the folder that holds it" if root.exists() else "no such folder"
             raise InputError(f"{path}: {what}.")
         now = now or datetime.now(UTC)
-        now = (now if now.tzinfo else now.replace(tzinfo=UTC)).astimezone(UTC).replace(microsecond=0)
+        now = Clock.fromtimestamp(int(now.replace(tzinfo=now.tzinfo or UTC).timestamp()), UTC)
         git = GitView.discover(root, commit, signature)
         if git and variables:
             git.variables = variables
@@ -244,11 +246,17 @@ class Project(Memo):
         return Project.open(self.root, self.now, commit)
 
     @cached_property
+    def cache(self) -> Results:
+        return Results(self.git)
+
+    @cached_property
     def codebase(self) -> Codebase:
         files = self.memory.documents | {
             self.locations.policy: self.workspace.document(self.locations.policy)
         }
-        return Codebase(self.source, self.git or NoHistory(self.root, files), files, self.skipped_checks)
+        return Codebase(
+            self.source, self.git or NoHistory(self.root, files), files, self.skipped_checks, self.cache
+        )
 
     def is_memory(self, path: str) -> bool:
         """True for a file of the memory or of its past, and for our own files."""

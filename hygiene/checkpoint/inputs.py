@@ -70,7 +70,7 @@ class CheckpointInputs:
         return [entry for entry in (*entries, *self.alphax.entries) if _says_something(entry)]
 
     def _entries_in(self, document: Document, layout: str) -> Iterator[Entry]:
-        dates = DateReader.for_lines(document.bare, self.project.policy.zone)
+        dates = DateReader(self.project.policy.zone, document.bare)
         blocks = [b for b in document.blocks if not any(_OUR_SECTION.match(h.title) for h in b.headings)]
         entries = entries_of(document, blocks, layout, "other", dates)
         return (

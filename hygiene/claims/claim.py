@@ -1,7 +1,7 @@
 """What a note says about the project, and how that stands."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hygiene.git.log import Commit
 from hygiene.markdown.words import excerpt
@@ -27,8 +27,7 @@ _WORDING = {
 }
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     kind: Kind
     name: str
     written: str

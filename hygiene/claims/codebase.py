@@ -2,21 +2,22 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from hygiene.cache.results import Results
 from hygiene.errors import InputError
 from hygiene.files.source import Source
 from hygiene.git.log import Commit
 from hygiene.git.past import Past
 from hygiene.git.queries import is_outside_the_project
 from hygiene.git.run import ObjectReader
-from hygiene.git.view import GitView, NoHistory
+from hygiene.git.view import OLD_FILES, GitView, NoHistory
 from hygiene.markdown.document import Document
 from hygiene.markdown.patterns import regex
-from hygiene.memo import Memo
+from hygiene.memo import Memo, T
 
 SOURCE_ENDINGS: tuple[str, ...] = (
     ".py",
@@ -100,17 +101,34 @@ def _with_folders(paths: Iterable[str]) -> Iterable[str]:
 
 class Codebase(Memo):
     def __init__(
-        self, source: Source, git: GitView, memory: Mapping[str, Document], unchecked: dict[str, str]
+        self,
+        source: Source,
+        git: GitView,
+        memory: Mapping[str, Document],
+        unchecked: dict[str, str],
+        cache: Results,
     ) -> None:
         """What cannot be read is noted in `unchecked`, with the cause."""
-        self.source, self.git, self.unchecked = source, git, unchecked
+        self.source, self.git, self.unchecked, self.cache = source, git, unchecked, cache
         self.memory, self.memory_files = memory, set(memory)
         self.has_git = not isinstance(git, NoHistory)
         self.past = Past(git, self.exists)
         self.passed_over: set[str] = set()
         self._kept: dict[str, bytes] = {}
         self._read: dict[str, bytes] = {}
-        self._kept_bytes = self._read_bytes = 0
+        self._kept_bytes = self._read_bytes = self._lacked = 0
+
+    def kept(self, key: Sequence[str], make: Callable[[], T]) -> T:
+        """Keeps what history shows between commands, unless git lacks some of what it was made from."""
+        lacked = self._lacked
+        result = self.once(tuple(key), make if self.git.shallow else lambda: self.cache.get(key, make))
+        if self._lacked > lacked:
+            self.cache.forget(key)
+        return result
+
+    def version_of(self, path: str) -> list[str]:
+        """Names a file's history for a key: its last commit, and what is staged."""
+        return [commit.sha or commit.changes.get(path, "") for commit in self.commits_of(path)[:2]]
 
     def exists(self, path: str) -> bool:
         return "\0" not in path and self.source.kind(path) in ("file", "folder")
@@ -171,8 +189,12 @@ class Codebase(Memo):
 
     def commits_of(self, path: str) -> list[Commit]:
         """Newest first. What is staged counts, so that a hook can stop the commit that makes a note false."""
-        staged = any(name == path or name.startswith(path + "/") for name in self.git.staged.changes)
-        return [self.git.staged] * staged + self.git.log.by_path().get(path, [])
+        commits = self.git.log.by_path().get(path, [])
+        return [self.git.staged, *commits] if path in self._staged_paths else commits
+
+    @cached_property
+    def _staged_paths(self) -> set[str]:
+        return set(_with_folders(self.git.staged.changes))
 
     def edits_of(self, paths: Iterable[str]) -> list[FileEdit]:
         commits = ((commit, path) for path in paths for commit in self.commits_of(path))
@@ -261,13 +283,13 @@ class Codebase(Memo):
         if (data := self._kept.get(name)) is not None or not name.strip("0"):
             return data or b""
         if (data := self._reader.read(name)) is None:
-            self.git.failures.setdefault("earlier versions of files", f"no object {name[:7]}")
+            self.git.failures.setdefault(OLD_FILES, f"no object {name[:7]}")
+            self._lacked += 1
+            return b""
         if self._kept_bytes > _MOST_KEPT_BYTES:
             self._kept, self._kept_bytes = {}, 0
-        is_text = data is not None and (
-            b"\0" not in data[:8000] or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-        )
-        data = self._kept[name] = data if data and is_text else b""
+        is_text = b"\0" not in data[:8000] or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        data = self._kept[name] = data if is_text else b""
         self._kept_bytes += len(data)
         return data
 
@@ -283,30 +305,44 @@ class Codebase(Memo):
 
         return self.once((Codebase.tree, commit), regular_files)
 
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {commit.sha: place for place, commit in enumerate(self.git.log.subjects)}
+
     def is_after(self, commit: Commit, other: Commit | None) -> bool:
         """Goes by the order of the log, since rebased commits share their time. Every commit is after None."""
-        places = self.once(Codebase.is_after, lambda: {c.sha: n for n, c in enumerate(self.git.log.subjects)})
-        return not other or places.get(commit.sha, -1) < places.get(other.sha, -1)
+        return not other or self._places.get(commit.sha, -1) < self._places.get(other.sha, -1)
 
     def first_written(self, file: str, words: str) -> Commit | None:
         """Returns the commit in which the memory first had these words. Unlike blame, it ignores edits beside them."""
         data = words.encode(self.memory[file].encoding if file in self.memory else "utf-8", "replace")
-        return self.once((Codebase.first_written, file, words), lambda: self._trace(file, data, None))
+        sha = self.kept(
+            ("origin", file, data.hex(), *self.version_of(file)), lambda: self._trace(file, data, None)
+        )
+        return self.git.log.subjects[self._places[sha]] if sha in self._places else None
 
-    def _trace(self, file: str, words: bytes, before: Commit | None) -> Commit | None:
+    def _trace(self, file: str, words: bytes, before: Commit | None) -> str:
         for commit in reversed(self.commits_of(file)):
             if not commit.sha or (before and not self.is_after(before, commit)):
                 break
             if file in commit.changes and words in self.blob(commit.objects(file)[1]):
                 source = self._moved_from(commit, words)
-                return (self._trace(source, words, commit) if source else None) or commit
-        return None
+                return (source and self._trace(source, words, commit)) or commit.sha
+        return ""
 
     def _moved_from(self, commit: Commit, words: bytes) -> str:
         """Returns the page that lost the words in this commit, as when a file is renamed or split."""
+        pages, lacked = self.once((Codebase._lost_lines, commit), lambda: self._lost_lines(commit))
+        self._lacked += lacked
+        for path, lost in pages.items():
+            if words in lost and words not in self.blob(commit.objects(path)[1]):
+                return path
+        return ""
+
+    def _lost_lines(self, commit: Commit) -> tuple[dict[str, bytes], bool]:
+        lost, lacked = {}, self._lacked
         for path in commit.changes:
             if path.endswith((".md", ".mdc", "rules")) and commit.letter(path) != "A":
-                old, new = commit.objects(path)
-                if words in self.blob(old) and words not in self.blob(new):
-                    return path
-        return ""
+                old, new = (set(self.blob(name).split(b"\n")) for name in commit.objects(path))
+                lost[path] = b"\n".join(old - new)
+        return lost, self._lacked > lacked

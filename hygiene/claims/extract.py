@@ -47,7 +47,9 @@ _VERSION = regex(
     r"(?P<plus>\+|`? or (?:later|newer|higher|above))?(?![\w%]|[.,/–-] ?v?\d| (?:and|or|to|through) v?\d| ?[→-]>? ?v?\d)"
 )
 _IS_CURRENT = regex(r"(?im)\b(?:current|latest)(?: \w+)? (?:version|release)|^\W*version\W*:")
-_PRODUCT = regex(r"(?<![\w./@-])@?[A-Za-z][\w-]{2,40}(?:/[\w-]{1,40})?(?![\w/-]|\.\w)")
+_PRODUCT = regex(
+    r"(?<![\w./@-])(?:(?<=[`*])|(?=[a-z\d_@/-]*+[A-Z]))@?[A-Za-z][\w-]{2,40}(?:/[\w-]{1,40})?(?![\w/-]|\.\w)"
+)
 _VALUE = r"[`\"'*]{0,3}(?P<value>-?\d[\d_]*+(?>(?:[.,]\d++)*)|(?i:true|false)\b|(?<=[`\"'])[\w./:-]{1,60}(?=[`\"']))"
 _SETTING = regex(
     r"(?<![\w.-])(?P<name>[A-Za-z_]\w{2,60})"

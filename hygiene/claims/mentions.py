@@ -1,10 +1,11 @@
 """Turns any entry of any layout into its claims: in prose, in tables and in fences."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
+from hygiene.cache.results import Results
 from hygiene.claims.claim import Claim, Form
 from hygiene.claims.extract import (
     commands_in,
@@ -32,6 +33,7 @@ from hygiene.claims.tense import (
 )
 from hygiene.claims.trees import TreeRow, rows_of
 from hygiene.config.agents import INSTRUCTION_LAYOUTS, REFERENCE_LAYOUTS
+from hygiene.markdown.document import Document
 from hygiene.markdown.fences import fences_in
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.spans import CODE_SPAN, blanked, without, without_fences
@@ -116,7 +118,7 @@ def _blank(text: str, start: int, end: int) -> str:
 
 
 def _placed(claims: Iterable[Claim], offset: int, form: Form) -> Iterator[Claim]:
-    return (replace(claim, start=claim.start + offset, form=form) for claim in claims)
+    return (claim._replace(start=claim.start + offset, form=form) for claim in claims)
 
 
 def _in_tree(entry: Entry, body: str, offset: int, rows: Sequence[TreeRow]) -> Iterator[Mention]:
@@ -169,7 +171,7 @@ def _in_prose(entry: Entry, text: str) -> Iterator[Claim]:
     for span in CODE_SPAN.finditer(text):
         yield from _placed((*commands_in(span[0]), *labels_in(span[0])), span.start(), "span")
         for name in _placed(names_in(span[0], is_code=True), span.start(), "span"):
-            yield replace(name, value=file_after(text, name))
+            yield name._replace(value=file_after(text, name))
         plain = _blank(plain, *span.span()) if " " in span[0] else plain
     # "make sure" and "just run" are no commands, and nobody writes "npm run" but to run it.
     words = without(CODE_SPAN, text)
@@ -201,3 +203,30 @@ def mentions_in(entry: Entry, lead: str = "") -> Iterator[Mention]:
             yield mention
     if prose.strip():
         yield from (Mention(entry, claim) for claim in _in_prose(entry, prose))
+
+
+def mentions_of_a_file(cache: Results, document: Document, entries: Sequence[Entry]) -> Iterator[Mention]:
+    """The claims of these entries. What a text says never changes, so it is kept between commands."""
+    kinds = ["all" if not is_record(entry) else "none" if entry.ages else "links" for entry in entries]
+
+    def found_in(entry: Entry, kind: str) -> Iterable[Mention]:
+        if kind != "all":
+            return links_of(entry) if kind == "links" else ()
+        above = document.bare[max(0, entry.start - 2) : entry.start]
+        return mentions_in(entry, next(filter(None, reversed(above)), ""))
+
+    def extract() -> tuple[list[Sequence[TreeRow]], list[tuple[int, Claim, int, bool]]]:
+        found = [
+            (n, mention)
+            for n, pair in enumerate(zip(entries, kinds, strict=True))
+            for mention in found_in(*pair)
+        ]
+        trees = {id(mention.rows): mention.rows for _, mention in found}
+        places = {name: place for place, name in enumerate(trees)}
+        return list(trees.values()), [(n, m.claim, places[id(m.rows)], m.is_in_a_sample) for n, m in found]
+
+    spans = (f"{entry.start} {entry.end} {entry.topic[-1:]}" for entry in entries)
+    trees, claims = cache.get(("claims", document.path, document.text, *kinds, *spans), extract)
+    rows = [list(map(TreeRow._make, tree)) for tree in trees]
+    for number, claim, tree, is_in_a_sample in claims:
+        yield Mention(entries[number], Claim._make(claim), rows[tree], is_in_a_sample)

@@ -1,6 +1,6 @@
 """The code that a statement names, however it is worded. A `rule` is read again when that code changes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from hygiene.claims.codebase import Codebase, is_test
 from hygiene.claims.words import defines, words_of_code
@@ -34,11 +34,6 @@ def _parts(code: Codebase, name: str) -> Iterator[str]:
                 yield " ".join(" ".join(lines[number : number + _LINES_OF_A_DEFINITION]).split())
             elif _LOOKS_LIKE_CODE.search(word) and defines(line, word):
                 yield line.strip()
-
-
-def look_up(code: Codebase, names: Iterable[str]) -> None:
-    words = (name.rpartition(".")[2] for name in names if not code.live.ending(name))
-    words_of_code(code).look_up(word for word in words if word.isidentifier() and len(word) > 3)
 
 
 def named_in(code: Codebase, text: str) -> Iterator[str]:

@@ -42,14 +42,9 @@ class Proofs:
         self._texts: dict[str, str] = {}
 
     def prepare(self, proofs: Iterable[Proof]) -> None:
-        """One pass over the tree for all that is said to be absent, and one question to git."""
-        proofs = list(proofs)
-        absent = [p.absent for p in proofs if p.absent and not p.within]
-        words_of_code(self.code).look_up(name for name in absent if not _is_path(name))
-        paths = map(
-            posixpath.normpath, filter(None, [*absent, *(p.path or p.exists or p.within for p in proofs)])
-        )
-        self.code.is_ignored(*(path for path in paths if self.code.is_inside(path)))
+        """Asks git about all of their paths at once."""
+        named = filter(None, (proof.path or proof.exists or proof.within or proof.absent for proof in proofs))
+        self.code.is_ignored(*filter(self.code.is_inside, map(posixpath.normpath, named)))
 
     def fault(self, proof: Proof) -> str:
         """Why it proves nothing. Empty if it stands."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from hygiene.claims.claim import Claim
 from hygiene.markdown.cues import cue
@@ -24,7 +25,12 @@ def is_record(entry: Entry) -> bool:
         return bool(entry.ticked) or entry.is_superseded or records_an_event(entry.text)
     if entry.date or entry.ticked or entry.kind == "file":
         return True
-    return is_past(entry.topic) or is_dated_file(entry.file) or bool(_ARCHIVED.search(entry.file))
+    return _is_of_the_past(entry.file, entry.topic)
+
+
+@lru_cache(maxsize=256)
+def _is_of_the_past(file: str, topic: tuple[str, ...]) -> bool:
+    return is_past(topic) or is_dated_file(file) or bool(_ARCHIVED.search(file))
 
 
 def is_dated_file(path: str) -> bool:

@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property, partial
 
 from hygiene.claims.codebase import Codebase, FileEdit, is_code, is_source, is_test
 from hygiene.git.log import Commit
+from hygiene.markdown.words import digest
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _SPACED = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
-# What joins words in `pay.rates`, `--dry-run` and `Client::new` stays.
-_IN_RUNS = bytes(byte if byte in _WORD_BYTES or byte in b".:-" else 32 for byte in range(256))
 # A short history is searched whole. In a long one, the code is read as it was when each note was written.
 _MOST_EDITS_SEARCHED = 400
-_FEW_WORDS = 8
 _MOST_BYTES_SEARCHED = 48 * 2**20
 _COMMENTS = ("# ", "## ", "//", "/*", "* ", "-- ", "<!--")
 _BY_KEYWORD = (
@@ -24,6 +23,10 @@ _OTHERWISE = (
     r"\b(?:const|let|var|val|static|final|pub|public|private|protected)\b[^=(]*\bNAME\b"
     r"|^\s*(?:self\.|this\.|@|async )?NAME(?:\s*:?=|\??:\s|\(.*\{\s*$|\s+[\w*\[]|,?\s*$)"
 )
+
+
+def _tokens(data: bytes) -> set[bytes]:
+    return set(data.translate(_SPACED).split())
 
 
 def has_word(data: bytes, word: str) -> bool:
@@ -71,36 +74,37 @@ def _gives_meaning(path: str, text: str, word: str) -> bool:
 class CodeWords:
     def __init__(self, code: Codebase) -> None:
         self.code = code
-        self._holders: dict[str, list[str]] = {}
-        self._runs: dict[str, bytes] = {}
         self.once_defined: set[str] = set()
         """Of the words that are gone, those that this project itself defined."""
         self._removals: dict[str, FileEdit | None] = {}
 
-    def look_up(self, words: Iterable[str]) -> None:
-        """One pass over the tree for all of them."""
-        new = {word for word in words if word not in self._holders}
-        self._holders |= {word: [] for word in new}
-        runs = {word for word in new if b" " not in word.encode().translate(_IN_RUNS)}
-        for wanted, read in ((_Wanted(runs), self._runs_of), (_Wanted(new - runs), self.code.read)):
-            for path in self.code.code_files if wanted else ():
-                for word in wanted.within(read(path)):
-                    self._holders[word].append(path)
+    @cached_property
+    def _files_by_token(self) -> dict[bytes, list[str]]:
+        """One pass over the tree serves every word that is asked about."""
+        index: dict[bytes, list[str]] = defaultdict(list)
+        for path in self.code.code_files:
+            for token in _tokens(self.code.read(path)):
+                index[token].append(path)
+        return index
 
-    def _runs_of(self, path: str) -> bytes:
-        """Each of the file's words once, which is far less to search."""
-        if path not in self._runs:
-            self._runs[path] = b" ".join(set(self.code.read(path).translate(_IN_RUNS).split()))
-        return self._runs[path]
+    def _holding(self, word: str) -> Iterator[str]:
+        tokens = _tokens(word.encode())
+        rarest, *others = sorted((self._files_by_token.get(token, []) for token in tokens), key=len) or [[]]
+        with_all = sorted(set(rarest).intersection(*others)) if others else rarest
+        return (
+            path for path in with_all if tokens == {word.encode()} or has_word(self.code.read(path), word)
+        )
 
     def holders(self, word: str) -> list[str]:
-        if word not in self._holders:
-            self.look_up([word])
-        return self._holders[word]
+        return self.code.once((CodeWords.holders, word), lambda: list(self._holding(word)))
+
+    def user_of(self, word: str) -> str:
+        """Returns the first file that has the word outside a comment."""
+        return self.code.once((CodeWords.user_of, word), lambda: next(self.users(word), ""))
 
     def users(self, word: str) -> Iterator[str]:
         """Yields the files that have the word outside a comment."""
-        return (path for path in self.holders(word) if uses(self.code.text(path), word))
+        return (path for path in self._holding(word) if uses(self.code.text(path), word))
 
     def _old_files(self, written: Collection[Commit]) -> Iterator[tuple[str, str]]:
         """Paths and objects of the earlier code that is worth searching."""
@@ -117,25 +121,36 @@ class CodeWords:
                 (path, name) for path, name in changed if is_code(path) and path not in code.memory_files
             )
 
+    def _search(self, path: str, blob: str, wanted: Mapping[bytes, list[str]]) -> tuple[int, dict[str, bool]]:
+        """Returns the size of an old file, and for each wanted word that it has, whether it defines it."""
+        data, text = self.code.blob(blob), self.code.old_text(blob)
+        words = sorted(word for token in _tokens(data) & wanted.keys() for word in wanted[token])
+        return len(data), {word: _gives_meaning(path, text, word) for word in words if has_word(data, word)}
+
     def look_up_removals(self, written: Mapping[str, Commit | None]) -> None:
         """For words that no code holds now, each with the commit that put it into a note."""
-        if not (wanted := _Wanted(written.keys() - self._removals.keys())):
+        if not (words := sorted(written.keys() - self._removals.keys())):
             return
+        wanted: dict[bytes, list[str]] = defaultdict(list)
+        for word in words:
+            wanted[max(sorted(_tokens(word.encode())), key=len, default=b"")].append(word)
         held: dict[str, set[str]] = defaultdict(set)
-        seen, searched = set[str](), 0
-        moments = Counter(commit for word in sorted(wanted.words) if (commit := written[word]))
-        for path, name in self._old_files([commit for commit, _ in moments.most_common()]):
+        seen, searched, question = set[str](), 0, digest(*words)
+        moments = Counter(commit for word in words if (commit := written[word]))
+        for path, blob in self._old_files([commit for commit, _ in moments.most_common()]):
             if searched > _MOST_BYTES_SEARCHED:
                 self.code.unchecked["some names against history"] = "there is too much of it to search"
                 break
-            if name not in seen:
-                seen.add(name)
-                searched += len(data := self.code.blob(name))
-                for word in wanted.within(data):
+            if blob not in seen:
+                seen.add(blob)
+                size, found = self.code.kept(
+                    ("words", path, blob, question), partial(self._search, path, blob, wanted)
+                )
+                searched += size
+                self.once_defined.update(word for word, is_defined in found.items() if is_defined)
+                for word in found:
                     held[word].add(path)
-                    if word not in self.once_defined and _gives_meaning(path, self.code.old_text(name), word):
-                        self.once_defined.add(word)
-        self._removals |= {word: self.last_removal(word, held[word], follow=True) for word in wanted.words}
+        self._removals |= {word: self.last_removal(word, held[word], follow=True) for word in words}
 
     def removal(self, word: str) -> FileEdit | None:
         return self._removals.get(word)
@@ -195,31 +210,6 @@ def _same_neighbour(old: str, new: str, places: list[list[int]]) -> bool:
         ["", *text.splitlines(), ""][at[0] : at[0] + 3] for text, at in zip((old, new), places, strict=True)
     )
     return first[0] == second[0] or first[2] == second[2]
-
-
-class _Wanted:
-    def __init__(self, words: set[str]) -> None:
-        self.words = words
-        self._plain = {word.encode() for word in words if word.isascii() and word.isidentifier()}
-        self._by_longest_part: dict[bytes, list[tuple[str, list[bytes]]]] = defaultdict(list)
-        for word in (word for word in words if word.encode() not in self._plain):
-            parts = word.encode().translate(_SPACED).split()
-            self._by_longest_part[max(parts, key=len, default=b"")].append((word, parts))
-
-    def __bool__(self) -> bool:
-        return bool(self.words)
-
-    def within(self, data: bytes) -> Iterator[str]:
-        """Splitting a file into its words is far quicker than a search for each of hundreds of names."""
-        if len(self.words) <= _FEW_WORDS:
-            yield from (word for word in self.words if has_word(data, word))
-            return
-        present = set(data.translate(_SPACED).split())
-        yield from map(bytes.decode, present & self._plain)
-        for part in present & self._by_longest_part.keys():
-            for word, parts in self._by_longest_part[part]:
-                if present.issuperset(parts) and has_word(data, word):
-                    yield word
 
 
 def words_of_code(code: Codebase) -> CodeWords:

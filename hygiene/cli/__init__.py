@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 import click
 
+from hygiene.cache.answers import Request
 from hygiene.errors import HygieneError
 from hygiene.version import __version__
 
@@ -79,7 +80,8 @@ def cli() -> None:
     """
 
 
-def main() -> None:
+def main(request: Request | None = None) -> None:
+    """`request` is where the command may keep its answer."""
     # Cron's locale may not be able to spell a note.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -91,7 +93,7 @@ def main() -> None:
     try:
         if sys.stdout is None:
             _end("standard output is closed, so nothing was done. Redirect it to /dev/null instead.", 2)
-        cli(prog_name="hygiene")
+        cli(prog_name="hygiene", obj=request)
     except OSError as error:
         _end(f"{error.filename or 'the output could not be written'} ({error.strerror}).", 2)
     finally:

@@ -11,16 +11,18 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from hygiene.cache.answers import Request
 from hygiene.config.people import Person
 from hygiene.files.private import PrivateStore, registered_projects
 from hygiene.git.run import setting
 from hygiene.git.view import GitView
+from hygiene.loop.unchanged import keep_answer
 from hygiene.markdown.secrets import mask
 from hygiene.markdown.words import one_line, safe_to_show
 from hygiene.migration import in_state_folder
@@ -40,9 +42,18 @@ class Call:
     as_json: bool
     roots: tuple[str, ...] | None = None
     """Where several projects were asked for."""
+    request: Request | None = None
 
     def project(self, *, is_guest: bool | None = None) -> Project:
+        if self.request:
+            self.request.begin()
         return Project.open(self.root, self.now, is_guest=is_guest)
+
+    def keep(self, project: Project, text: str, status: int = 0, *, lasts: bool = True) -> None:
+        """The same call then prints this at once, until something changes."""
+        if self.request:
+            shown = text if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else click.unstyle(text)
+            keep_answer(self.request, project, shown and shown + "\n", status, lasts=lasts)
 
     def show(self, text: str) -> None:
         click.echo(text, color=False if os.environ.get("NO_COLOR") else None)
@@ -85,7 +96,9 @@ def common(*, path: bool = False) -> Callable[[Callable[..., None]], Callable[..
         ) -> None:
             if root and path and os.path.realpath(root) != os.path.realpath(path):
                 raise click.UsageError("Give the project once, as PATH or as --root.")
-            function(Call(root or path or ".", now, as_json), **rest)
+            request = click.get_current_context().obj
+            now = datetime.fromtimestamp(request.now, UTC) if request else now
+            function(Call(root or path or ".", now, as_json, request=request), **rest)
 
         return click.argument("path", required=False)(command) if path else command
 

@@ -1,14 +1,17 @@
 """Show what a full pass would find and propose. Writes nothing."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import click
 
+from hygiene.cache.clock import Clock
 from hygiene.cli.options import Call, at_most_one, progress, several, verbose_option
 from hygiene.files.claude_memory import auto_memories
 from hygiene.loop.passes import check
+from hygiene.model.findings import SCORE_DROP
 from hygiene.model.result import Result
 from hygiene.output import sarif
 from hygiene.output.annotations import annotations, in_actions, inert, shareable
@@ -76,15 +79,19 @@ def command(
     with progress() as step:
         step("Checking the memory")
         result = check(project, strict=strict, since=since, select=codes)
-
-    def render() -> str:
-        if form in FORMATS:
-            return FORMATS[form](result, project)
+    if form in FORMATS or call.as_json:
+        text = FORMATS[form or "json"](result, project)
+    else:
         text = render_check(result, call.root, everything=everything, with_score=score)
-        return inert(text) if in_actions() else text
-
+        text = inert(text) if in_actions() else text
     if in_actions():
         shown = shareable([f for f in result.findings if f.new or not since], project)
         for line in annotations(shown, project.git.prefix if project.git else ""):
             click.echo(line, err=call.as_json or form in FORMATS)
-    call.finish(result, render)
+    else:
+        # The id of a score's drop, and the end of a week that has not begun, follow the clock.
+        drops = any(finding.code == SCORE_DROP for finding in result.findings)
+        counts_from_now = isinstance(result.applying_from, Clock) and (call.as_json or form == "json")
+        call.keep(project, text, result.exit_code, lasts=not (drops or counts_from_now))
+    call.show(text)
+    sys.exit(result.exit_code)

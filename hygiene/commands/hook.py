@@ -1,6 +1,5 @@
 """For an agent's hooks: say what is false at a session's start, and what it has made false at its end."""
 
-import json
 import sys
 from contextlib import suppress
 
@@ -16,5 +15,4 @@ def command(call: Call) -> None:
     # No fault of ours may stand in a session's way. `hygiene check` names it.
     with suppress(Exception):
         event = Event.model_validate_json(sys.stdin.buffer.read().removeprefix(b"\xef\xbb\xbf"))
-        if said := answer(event, None if call.root == "." else call.root, call.now):
-            click.echo(json.dumps(said))
+        click.echo(answer(event, None if call.root == "." else call.root, call.now, call.request), nl=False)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -20,8 +19,7 @@ from hygiene.cli.options import (
     sync_option,
     verbose_option,
 )
-from hygiene.errors import HygieneError
-from hygiene.loop.due import Due, first_standby_today, nothing_due, remember_silence, run_due, what_is_due
+from hygiene.loop.due import Due, first_standby_today, nothing_due, run_due, what_is_due
 from hygiene.loop.options import RunOptions
 from hygiene.markdown.words import printable
 from hygiene.model.result import Result
@@ -75,13 +73,8 @@ def run(project: Project, options: RunOptions) -> Result:
     due = what_is_due(project, options.phase) if options.due else None
     if options.due and not due and not project.pause:
         result = nothing_due(project)
-        if options.phase is None:
-            remember_silence(project, "run")
     else:
         result = _pass(project, options, due)
-        if result.wrote:
-            with suppress(HygieneError):  # The pass is done, whatever has happened to the files since.
-                remember_silence(project.reopened(), "run")
     if options.sync:
         options.progress("Pushing")
         push(project)
@@ -129,6 +122,12 @@ def command(
     with progress() as step:
         agent = options.agent and replace(options.agent, progress=step)
         result = run(project, replace(options, progress=step, agent=agent))
+    if (
+        result.mode == "none"
+        and not (result.notices or brief or call.as_json)
+        and not what_is_due(project, options.phase)
+    ):
+        call.keep(project, "" if options.quiet else "Nothing is due.")
     news = _news(result, str(project.root)) if options.quiet else []
     if options.quiet and not result.is_news:
         if news:

@@ -12,7 +12,7 @@ from hygiene.files.locations import PRIVATE_PROPOSALS
 from hygiene.layouts.ageing import has_outlived
 from hygiene.layouts.base import Memory
 from hygiene.layouts.proposals import boxes
-from hygiene.loop.due import next_light, remember_silence, what_is_due
+from hygiene.loop.due import next_light, what_is_due
 from hygiene.loop.ledger.live import live_memory
 from hygiene.markdown.dates import Lifetime
 from hygiene.markdown.words import safe_to_show
@@ -138,7 +138,7 @@ def command(call: Call, brief: bool, quiet: bool, if_present: bool) -> None:
             return
         status = status_of(project)
     if quiet and not status.needs_attention:
-        remember_silence(project, "status")
+        call.keep(project, "")
     if call.as_json:
         call.show(status.to_json())
     elif status.needs_attention or not quiet:

@@ -3,9 +3,11 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
+from functools import partial
 from typing import Any
 
+from hygiene.cache.results import Results
 from hygiene.compare.candidates import Index, anchor_overlap, anchors_match, parts
 from hygiene.compare.difference import differing_words
 from hygiene.compare.guards import extends, keeps_literals
@@ -30,7 +32,7 @@ class _Review:
 
     judged: list[Statement] = field(default_factory=list)
     index: Index = field(default_factory=Index)
-    found: list[tuple[Statement, Judgment]] = field(default_factory=list)
+    found: list[tuple[int, Any]] = field(default_factory=list)
 
 
 class Evaluator:
@@ -53,28 +55,34 @@ class Evaluator:
                 index.add(statement)
         return self._judge(note, index, newer)
 
-    def review(self, statements: Sequence[Statement]) -> list[tuple[Statement, Judgment]]:
+    def review(
+        self, statements: Sequence[Statement], kept: Results | None = None
+    ) -> list[tuple[Statement, Judgment]]:
         """Judge each statement against those before it, and return the ones that have a target."""
         scopes: defaultdict[str, list[Statement]] = defaultdict(list)
         for statement in statements:
             scopes[statement.scope].append(statement)
-        # A model must be asked, and markers logged, whatever was judged before.
-        afresh = self.model is not None or self._markers
-        earlier = dict(self._reviews)
-        self._reviews.clear()
-        for scope, members in scopes.items():
-            review = earlier.pop(scope, None)
-            if afresh or not review or review.judged != members[: len(review.judged)]:
-                review = _Review()
-            for statement in members[len(review.judged) :]:
-                decision = self._judge(statement, review.index, newer=True)
-                review.index.add(statement)
-                review.found += [(statement, decision)] if decision.targets else []
-            review.judged, self._reviews[scope] = members, review
-        found = [pair for review in self._reviews.values() for pair in review.found]
-        if self.model:
-            self._reviews.clear()
+        found = []
+        for members in (members for members in scopes.values() if members[1:] or self._markers):
+            # A model must be asked, and markers logged, whatever was judged before.
+            if self.model or self._markers or not kept:
+                rows = self._review(members, _Review())
+            else:
+                review = self._reviews.setdefault(members[0].scope, _Review())
+                rows = kept.get(("pairs", *map(repr, members)), partial(self._review, members, review))
+            for number, (action, targets, relation, *words) in rows:
+                found.append((members[number], Judgment(action, tuple(targets), Relation(relation), *words)))
         return found
+
+    def _review(self, members: list[Statement], review: _Review) -> list[tuple[int, Any]]:
+        if review.judged != members[: len(review.judged)]:
+            review.judged, review.index, review.found = [], Index(), []
+        for number in range(len(review.judged), len(members)):
+            decision = self._judge(members[number], review.index, newer=True)
+            review.index.add(members[number])
+            review.found += [(number, astuple(decision))] if decision.targets else []
+        review.judged = members
+        return list(review.found)
 
     def _judge(self, note: Statement, index: Index, newer: bool) -> Judgment:
         decision = self._apply_table(note, index, newer)

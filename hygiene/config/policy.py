@@ -245,6 +245,7 @@ def shared_policy(workspace: Workspace, extending: str, name: str) -> Document:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(extending), name))
         data = _in_the_repository(workspace, path) if path.endswith((".yaml", ".yml")) else None
         remedy = "Name a YAML file inside the repository, a preset, or one in ~/.config/memory-hygiene by its bare name."
+    workspace.source.looked_at.add(path)
     if data is None:
         raise InputError(f"{extending}: `extends` cannot be `{excerpt(name, 200)}`. {remedy}")
     return Document.decode(path, data)

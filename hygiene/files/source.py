@@ -42,6 +42,11 @@ class Source(ABC):
     is_guest = False
     """The project has none of our files and gets none, so what we keep lies in the private store."""
 
+    @cached_property
+    def looked_at(self) -> set[str]:
+        """Every path that an answer can have depended on."""
+        return set()
+
     @abstractmethod
     def real(self, path: str) -> str | None:
         """The path with links followed, or None where it leads to what we may not read or write."""
@@ -89,9 +94,6 @@ class WorkTree(Source):
         self._inside = root.as_posix().rstrip("/") + "/"
         self._folders: dict[str, str] = {}
         self.use(store or PrivateStore.at(Path(os.devnull)))
-        self.looked_at: set[str] = set()
-        self.opened: set[str] = set()
-        """With `looked_at`, all that an answer can have depended on."""
 
     def use(self, store: PrivateStore) -> None:
         self.store, self.is_private_project = store, store.is_private_project
@@ -153,7 +155,6 @@ class WorkTree(Source):
     def read(self, path: str) -> bytes | None:
         if self.kind(path) != "file":
             return None
-        self.opened.add(path)
         try:
             with open(self.on_disk(path), "rb") as file:  # noqa: PTH123
                 _check_size(path, os.fstat(file.fileno()).st_size)
@@ -166,7 +167,6 @@ class WorkTree(Source):
     def names(self, folder: str) -> list[str]:
         if self.kind(folder) != "folder":
             return []
-        self.opened.add(folder)
         try:
             names = sorted(os.listdir(self.on_disk(folder)))  # noqa: PTH208
         except OSError as error:

@@ -6,7 +6,8 @@ from datetime import datetime
 from pathlib import Path
 
 from hygiene.errors import ApplyError
-from hygiene.git.run import PATHSPEC_VARIABLES, REPOSITORY_VARIABLES, SETTINGS, run_git
+from hygiene.git.run import run_git
+from hygiene.git.settings import PATHSPEC_VARIABLES, REPOSITORY_VARIABLES, SETTINGS
 from hygiene.git.view import GitView
 from hygiene.markdown.words import excerpt
 

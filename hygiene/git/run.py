@@ -7,48 +7,19 @@ import shlex
 import signal
 import subprocess
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from hygiene.errors import ApplyError, InputError
+from hygiene.git.settings import git_command
 from hygiene.markdown.words import excerpt
 
 MINIMUM_VERSION = (2, 31)
 TIMED_OUT = 124
 SILENCE_SECONDS = 40
-# A hook exports these for its own repository, which need not be the project's.
-REPOSITORY_VARIABLES = (
-    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_NAMESPACE"),
-    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"),
-)
-PATHSPEC_VARIABLES = tuple(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
-_UNSET = {*REPOSITORY_VARIABLES, *PATHSPEC_VARIABLES, "GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF"}
-SETTINGS = (
-    # These change the output that we parse.
-    *(f"color.{command}=never" for command in ("ui", "diff", "grep", "push", "remote", "transport")),
-    "core.quotepath=off",
-    "i18n.logOutputEncoding=UTF-8",
-    "log.showSignature=false",
-    "log.showRoot=true",
-    "log.follow=false",
-    "blame.showRoot=false",
-    "grep.fullName=false",
-    "diff.relative=false",
-    f"diff.orderFile={os.devnull}",
-    # These make a command reach further than it was asked to.
-    "submodule.recurse=false",
-    "fetch.recurseSubmodules=false",
-    "push.recurseSubmodules=no",
-    "push.followTags=false",
-    "merge.autoStash=false",
-    "rerere.enabled=false",
-    # A cloned folder may pose as a bare repository, whose settings would name a program to run.
-    "core.fsmonitor=false",
-    "safe.bareRepository=explicit",
-)
 
 
 @dataclass(frozen=True)
@@ -77,23 +48,11 @@ class Reply:
         return next((line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")), lines[0])
 
 
-def _command(arguments: Sequence[str], more: Mapping[str, str] | None) -> tuple[list[str], dict[str, str]]:
-    environment = {name: value for name, value in os.environ.items() if name not in _UNSET}
-    environment |= {
-        "GIT_OPTIONAL_LOCKS": "0",
-        "GIT_NO_LAZY_FETCH": "1",
-        "GIT_TERMINAL_PROMPT": "0",
-        "LC_ALL": "C",
-    }
-    settings = (word for setting in SETTINGS for word in ("-c", setting))
-    return ["git", *settings, *arguments], {**environment, **(more or {})}
-
-
 def run_git(
     folder: Path, *arguments: str, stdin: bytes = b"", more: Mapping[str, str] | None = None
 ) -> Reply:
     """`more` adds to the environment."""
-    command, environment = _command(arguments, more)
+    command, environment = git_command(list(arguments), dict(more or {}))
     try:
         done = subprocess.run(command, cwd=folder, env=environment, input=stdin, capture_output=True)
     except OSError as error:
@@ -106,7 +65,7 @@ def run_remote(folder: Path, *arguments: str, patience: int = 0) -> Reply:
 
     Pass `--progress`, so that a slow transfer is not taken for silence.
     """
-    command, environment = _command(arguments, {"GIT_NO_LAZY_FETCH": "0"})
+    command, environment = git_command(list(arguments), {"GIT_NO_LAZY_FETCH": "0"})
     with subprocess.Popen(
         command,
         cwd=folder,
@@ -176,7 +135,7 @@ class ObjectReader:
     """One `git cat-file` for questions that each depend on the last answer. It ends with this object."""
 
     def __init__(self, folder: Path, most_bytes: int, more: Mapping[str, str] | None = None) -> None:
-        command, environment = _command(["cat-file", "--batch"], more)
+        command, environment = git_command(["cat-file", "--batch"], dict(more or {}))
         self._most, pipe = most_bytes, subprocess.PIPE
         self._git = subprocess.Popen(
             command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL

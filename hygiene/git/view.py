@@ -12,7 +12,7 @@ from pathlib import Path
 from hygiene.git.log import Authorship, Commit, CommitLog, authors_in
 from hygiene.git.run import Reply, require_minimum_version, run_git
 
-FILE_LIST = "the list of files"
+FILE_LIST, OLD_FILES = "the list of files", "earlier versions of files"
 RENAME_LIMIT = 1000
 """In a commit that adds and deletes more files than this, git pairs only those that are unchanged."""
 _OBJECT = re.compile(rb"([0-9a-f]+) (\w+) (\d+)\n")
@@ -99,6 +99,22 @@ class GitView:
     def config(self, key: str) -> str:
         return self.probe("config", key)
 
+    @property
+    def is_sound(self) -> bool:
+        """True if it has answered every question. A partial clone may lack old files all the same."""
+        return not self.unsure and self.failures.keys() <= {OLD_FILES}
+
+    def own_files(self) -> list[Path]:
+        """The files that decide what git ignores and shows, and whose changes no command reports."""
+        home = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git")
+        named = self.probe("config", "--type=path", "--get-regexp", r"^core\.(excludes|attributes)file$")
+        files = [self.top / line.partition(" ")[2] for line in named.splitlines()]
+        files += (
+            self.common_dir / name
+            for name in ("shallow", "info/exclude", "info/attributes", "info/grafts", "objects/pack")
+        )
+        return [*files, self.git_dir / "index", home / "ignore", home / "attributes"]
+
     def remote_settings(self, name: str) -> str:
         """Returns the lines of one setting, for all remotes."""
         return self.probe("config", "--get-regexp", rf"^remote\..*\.{name}$")
@@ -144,9 +160,7 @@ class GitView:
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """The content of each object or `COMMIT:PATH`, or None where there is none."""
         question = "".join(("?" if "\n" in name else name) + "\n" for name in names)
-        answer = (
-            self._asked("earlier versions of files", "cat-file", "--batch", stdin=question) if names else None
-        )
+        answer = self._asked(OLD_FILES, "cat-file", "--batch", stdin=question) if names else None
         stream, found = io.BytesIO(answer.data if answer else b""), list[bytes | None]()
         for _ in names:
             header = _OBJECT.fullmatch(stream.readline())

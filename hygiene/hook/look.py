@@ -3,54 +3,39 @@
 import os
 import select
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 
 from hygiene.engine.survey import survey
-from hygiene.files.disk import write_atomically
 from hygiene.files.locations import LOCAL
 from hygiene.git.unstaged import as_if_staged
+from hygiene.git.view import GitView
+from hygiene.hook.sessions import known_to, note_as_known
 from hygiene.loop.false_lines import FalseLine, false_lines, remember, remembered
-from hygiene.markdown.words import digest
 from hygiene.project import Project
 from hygiene.store.lock import create_store, holding
 
+Afterwards = Callable[[Project, list[FalseLine]], None]
 _PATIENCE_SECONDS, _LONGEST_LOOK_SECONDS = 2, 600
-_SESSIONS, _MOST_SESSIONS = LOCAL + "sessions", 50
 
 
-def _file_of(session: str) -> str:
-    return f"{_SESSIONS}/{digest(session)[:16]}"
+def sessions_of(project: Project) -> str:
+    return str(project.writable_tree().locate(LOCAL + "sessions"))
 
 
-def known_to(project: Project, session: str) -> set[str] | None:
-    """The keys of what was false when the session began, or has been put to it since."""
-    data = project.source.read(_file_of(session))
-    return None if data is None else set(data.decode("ascii", "replace").split())
-
-
-def note_as_known(project: Project, session: str, keys: set[str]) -> None:
-    path = project.writable_tree().locate(_file_of(session))
-    write_atomically(path, " ".join(sorted(keys)).encode())
-    for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-_MOST_SESSIONS]:
-        old.unlink()
-
-
-def _look(project: Project, session: str, *, is_start: bool) -> None:
-    if not project.git:
-        return
+def _look(project: Project, git: GitView, session: str, is_start: bool, then: Afterwards) -> None:
     # Sessions that start together wait for each other, and do not all look at once.
-    with (
-        holding([project.writable_tree().locate(LOCAL + "look.lock")], 60),
-        as_if_staged(project.git) as variables,
-    ):
-        lines = list(false_lines(survey(Project.open(project.root, project.now, variables=variables))))
-        if known_to(project, session) is None:
+    with holding([project.writable_tree().locate(LOCAL + "look.lock")], 60), as_if_staged(git) as variables:
+        staged = Project.open(project.root, project.now, variables=variables)
+        lines = list(false_lines(survey(staged)))
+        if known_to(sessions_of(project), session) is None:
             before = lines if is_start else false_lines(survey(project.at("HEAD")))
-            note_as_known(project, session, {line.key for line in before})
+            note_as_known(sessions_of(project), session, {line.key for line in before})
         remember(project, lines)
+        then(staged, lines)
 
 
-def look(project: Project, session: str, *, is_start: bool) -> list[FalseLine]:
+def look(project: Project, session: str, then: Afterwards, *, is_start: bool) -> list[FalseLine]:
     """Past two seconds it answers from the last look or pass."""
     if not project.git:
         return list(false_lines(survey(project)))
@@ -63,7 +48,7 @@ def look(project: Project, session: str, *, is_start: bool) -> list[FalseLine]:
             for descriptor in range(3):
                 os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
             signal.alarm(_LONGEST_LOOK_SECONDS)
-            _look(project, session, is_start=is_start)
+            _look(project, project.git, session, is_start, then)
         os._exit(0)
     os.close(writing)
     with os.fdopen(reading, "rb") as done:

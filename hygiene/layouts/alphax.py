@@ -134,7 +134,7 @@ def _read_context(document: Document, lines: range, dates: DateReader, found: Al
 def read_alphax(workspace: Workspace, zone: tzinfo) -> AlphaX:
     found = AlphaX([d for d in workspace.documents([CONTEXT, EVIDENCE, DECISIONS]) if d.exists])
     for document in found.documents:
-        dates = DateReader.for_lines(document.bare, zone)
+        dates = DateReader(zone, document.bare)
         is_context = document is workspace.document(CONTEXT)
         if lines := _yaml_lines(document) if is_context else range(0):
             _read_context(document, lines, dates, found)

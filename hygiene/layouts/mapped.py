@@ -71,7 +71,7 @@ def read(inputs: Inputs, memory: Memory) -> None:
                     f"{locations.policy}: `include` maps a part of {document.path} that has a tier already."
                 )
             memory.admit(document)
-            dates = DateReader.for_lines(document.bare, policy.zone)
+            dates = DateReader(policy.zone, document.bare)
             named = dates.within(document.path.rpartition("/")[2].replace("_", " "))
             blocks = document.blocks_between(section.start, section.end)
             for entry in entries_of(document, blocks, NAME, mapping.tier, dates):

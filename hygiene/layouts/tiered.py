@@ -110,7 +110,7 @@ def read(inputs: Inputs, memory: Memory) -> None:
     if not (document := next(filter(is_tiered, documents), None)):
         return
     memory.admit(document)
-    dates = DateReader.for_lines(document.bare, inputs.policy.zone)
+    dates = DateReader(inputs.policy.zone, document.bare)
     for kind, heading, end in sections_of(document):
         if not (tier := _TIERS.get(kind)):
             continue

@@ -1,10 +1,11 @@
 """Dates and durations as people type them. What could mean two days is never guessed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import cached_property
 
 from hygiene.markdown.patterns import regex
 
@@ -86,14 +87,14 @@ class DateReader:
     """Reads the dates of one file, whose other dates may settle whether the day comes first."""
 
     zone: tzinfo = UTC
-    day_first: bool | None = None
+    lines: Sequence[str] = ()
     _known: dict[str, Dated] = field(default_factory=dict, compare=False)
 
-    @classmethod
-    def for_lines(cls, lines: Iterable[str], zone: tzinfo) -> "DateReader":
-        pairs = ((int(first), int(second)) for first, _, second in _SLASHED.findall("\n".join(lines)))
+    @cached_property
+    def day_first(self) -> bool | None:
+        pairs = ((int(first), int(second)) for first, _, second in _SLASHED.findall("\n".join(self.lines)))
         orders = {pair[0] > 12 for pair in pairs if min(pair) <= 12 < max(pair) <= 31}
-        return cls(zone, orders.pop() if len(orders) == 1 else None)
+        return orders.pop() if len(orders) == 1 else None
 
     def at(self, text: str, position: int = 0) -> Dated | None:
         match = _PLAIN_DATE.match(text, position)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hygiene.claims.audit import AuditedStatement
 from hygiene.claims.codebase import Codebase
-from hygiene.claims.named import look_up, named_in, state_of, tokens_in
+from hygiene.claims.named import named_in, state_of, tokens_in
 from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.engine.survey import Survey, survey
 from hygiene.loop.llm import tokens_left
@@ -101,7 +101,6 @@ def _general_files(state: Survey, unread: Sequence[AuditedStatement]) -> set[str
     code, memory = state.context.project.codebase, state.memory
     entries = (read.statement.entry for read in unread if read.statement.entry.layout in INSTRUCTION_LAYOUTS)
     texts = {e.file: memory.documents[e.file].text for e in entries if memory.loading_of(e) == "on demand"}
-    look_up(code, (name for text in texts.values() for name in tokens_in(text)))
     return {
         file
         for file, text in texts.items()
@@ -119,7 +118,6 @@ def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
     general = _general_files(state, [read for read in allowed if not read.record]) - {
         file for file, _ in doubted
     }
-    look_up(code, (name for read in allowed if read.record for name in read.record.names))
 
     def urgency(read: AuditedStatement) -> tuple[int, float] | None:
         statement, record = read.statement, read.record

@@ -8,7 +8,7 @@ from itertools import islice
 from hygiene.claims.checkers import verdicts_on
 from hygiene.claims.checkers.paths import resolved
 from hygiene.claims.mentions import mentions_in
-from hygiene.claims.named import look_up, named_in, state_of, tokens_in
+from hygiene.claims.named import named_in, state_of
 from hygiene.claims.rewriting import fitted
 from hygiene.claims.statements import Statement, key_of, statements_of
 from hygiene.engine.leaks import LEAK, leaks
@@ -125,8 +125,6 @@ def plan_submission(
         among = [name for name in statements if name in asked]
     judged = list(_with_ids_spelled_out(verdicts, among))
     project.proofs.prepare(proof for row in verdicts for proof in row.proof)
-    rules = (statements[name].text for name, row in judged if row.verdict == "rule" and name in statements)
-    look_up(project.codebase, (name for text in rules for name in tokens_in(text)))
     for name, row in judged:
         statement = statements.get(name)
         outcome = _judge(context, statement, row, by) if statement else UNKNOWN_ID

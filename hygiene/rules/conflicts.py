@@ -238,7 +238,7 @@ def conflicts(context: Context) -> Output:
     # The markers are wanted once.
     markers = options.markers and context.memory is context.project.memory
     evaluator = Evaluator(options.model, markers=markers, cache=context.project.once(Evaluator, dict))
-    reviewed = list(_worth_raising(context, evaluator.review(statements), by_key))
+    reviewed = list(_worth_raising(context, evaluator.review(statements, context.project.cache), by_key))
     for statement, decision in Evaluator(markers=False).review(across):
         note = by_key[statement.key]
         facts = tuple(key for key in decision.targets if _is_fact_for(by_key[key], note))

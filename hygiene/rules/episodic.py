@@ -68,7 +68,7 @@ def stale_episodic(context: Context) -> Output:
         if awaited and not (isinstance(promotion, Blocked) and promotion.until == NOTHING):
             allowed = max(allowed, DECISION_WAIT)
         is_on_its_way = promotion and context.decided.verdict(promotion.key) in ("approve", "nominate")
-        if project.now - written <= allowed or is_on_its_way:
+        if is_on_its_way:
             continue
         if has_outlived(entry, allowed, since=written, now=project.now, zone=project.policy.zone):
             stale.append((entry, allowed))

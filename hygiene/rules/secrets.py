@@ -1,6 +1,7 @@
 """Suspected secrets, wherever they stand in a memory file."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from hygiene.markdown.document import Document
 from hygiene.markdown.secrets import mask
@@ -39,6 +40,10 @@ def _holders(document: Document, entries: Sequence[Entry]) -> Iterator[tuple[Ent
         yield entry, secret.kind
 
 
+def _has_a_secret(document: Document) -> bool:
+    return bool(document.secrets)
+
+
 def _redact(entry: Entry, reason: str, finding: Finding) -> Proposal:
     edits = [Replace(entry, mask(entry.raw))]
     return Proposal(Op.REDACT, [entry], reason, edits, settles=finding)
@@ -48,7 +53,7 @@ def secrets(context: Context) -> Output:
     memory = context.memory
     past = [document for layout in memory.layouts for document in layout.past_documents]
     for document in (*memory.documents.values(), *past):
-        if not document.secrets:
+        if not context.project.cache.get(("secrets", document.text), partial(_has_a_secret, document)):
             continue
         entries = [entry for entry in (*memory.entries, *memory.archived) if entry.file == document.path]
         for entry, kind in _holders(document, entries):

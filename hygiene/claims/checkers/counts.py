@@ -20,10 +20,9 @@ _LEAST = 5
 
 def _cases_in(code: Codebase, path: str, blob: str) -> int:
     """Most files are the same in every commit that is counted."""
-    return code.once(
-        (_cases_in, blob or path),
-        lambda: len(_TEST_CASE.findall(code.blob(blob) if blob else code.read(path))),
-    )
+    if blob:
+        return code.kept(("tests", blob), lambda: len(_TEST_CASE.findall(code.blob(blob))))
+    return code.once((_cases_in, path), lambda: len(_TEST_CASE.findall(code.read(path))))
 
 
 def _count(code: Codebase, what: str, folder: str, commit: str = "") -> int:

@@ -173,28 +173,22 @@ def _gone(code: Codebase, mention: Mention, word: str) -> Verdict | None:
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
     words = words_of_code(code)
     mentions = [m for m in mentions if not is_record(m.entry) and not code.live.ending(m.claim.name)]
-    qualified = {m.claim.name for m in mentions if len(_parts(m.claim.name)) > 1}
-    prefixes = (".".join(_parts(name)[:n]) for name in qualified for n in range(2, len(_parts(name)) + 1))
-    owners = (part for name in qualified for part in _parts(name)[-2:])
-    spelled = (spelling for m in mentions if (word := _word(m.claim)) for spelling in _spellings(word))
-    words.look_up(filter(None, [*spelled, *qualified, *prefixes, *owners]))
     stems = code.once("stems", lambda: {posixpath.basename(path).partition(".")[0] for path in code.live.all})
     missing: dict[Mention, str] = {}
     for mention in mentions:
         claim, word, verdict = mention.claim, _word(mention.claim), None
-        if claim.name in qualified and claim.form != "source":
+        if len(_parts(claim.name)) > 1 and claim.form != "source":
             verdict = _module(code, mention) or _left_its_class(code, mention)
         elif claim.name.startswith("/") or "-" in claim.name.lstrip("-"):
             verdict = _lost_prompt(code, mention)
         spellings = _spellings(word) if word and not verdict else ()
-        if user := next((path for spelling in spellings for path in words.users(spelling)), ""):
+        if user := next(filter(None, map(words.user_of, spellings)), ""):
             verdict = _left_its_file(code, mention, word) if claim.value else None
             verdict = verdict or Verdict(claim, "holds", user, subject=word)
         elif spellings and word.lstrip("/") not in stems and mention.is_asserted:
             missing[mention] = word
         if verdict:
             yield mention, verdict
-    words.look_up(word.rpartition("_")[0] + "_" for word in missing.values())
     words.look_up_removals({word: origin_of(code, mention) for mention, word in missing.items()})
     for mention, word in missing.items():
         if verdict := _gone(code, mention, word):

@@ -13,7 +13,7 @@ from hygiene.claims.mentions import Mention
 from hygiene.claims.moves import how_it_went, successor
 from hygiene.claims.words import words_of_code
 from hygiene.git.log import Commit
-from hygiene.globs import matching
+from hygiene.globs import each_match, matching
 from hygiene.markdown.cues import cue
 from hygiene.markdown.words import listing
 
@@ -90,7 +90,7 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
 def _pattern(code: Codebase, mention: Mention) -> Verdict | None:
     pattern = mention.claim.name.replace("**/", "")
     patterns = [pattern, f"*/{pattern}"]
-    if matching(code.live.all, patterns):
+    if any(each_match(code.live.all, patterns)):
         return None
     if not (old := matching(code.gone.all, patterns)):
         return None

@@ -61,5 +61,4 @@ def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
     mentions = [mention for mention in mentions if not is_record(mention.entry)]
-    words_of_code(code).look_up(mention.claim.name for mention in mentions)
     return ((mention, verdict) for mention in mentions if (verdict := _verdict(code, mention)))

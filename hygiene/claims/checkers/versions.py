@@ -5,8 +5,9 @@ No format is parsed, so a new kind of manifest needs no code.
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from hygiene.claims.binding import doubt, loss, origin_of
 from hygiene.claims.checkers.commands import replaced_manager
@@ -17,7 +18,11 @@ from hygiene.claims.words import code_lines, words_of_code
 from hygiene.markdown.patterns import regex
 
 _DEEPEST, _MOST_CHARACTERS = 2, 50_000
+# A folder with more files than this holds data or logs.
+_MOST_IN_A_FOLDER = 100
 _OTHER_NAMES = {"go": "go|golang", "node": "node|nodejs|nvmrc", "java": "java|jdk|maven.compiler"}
+_WITH_A_NUMBER = regex(r"(?m)^(?:[^\n\d]*+\d.*|.*+(?=\n\s*+<version>))")
+_WORD = regex(r"[A-Za-z][a-z]*+")
 _DEPENDENCY = regex(
     r"([@\w][\w./-]*+)(?:\[[\w,]*\])?(?:[\"']? ?[:=] ?(?:\{ version = )?[\"'][~^>=]*| ?[=>~]= ?| v)\d"
 )
@@ -28,10 +33,10 @@ def declaring_files(code: Codebase) -> dict[str, str]:
 
     def read() -> dict[str, str]:
         near = (path for path in code.git.files if path.count("/") <= _DEEPEST and not is_test(path))
-        wanted = (path for path in near if is_code(path) or "requirements" in path)
-        texts = (
-            (path, code.text(path)) for path in wanted if not is_source(path) and path not in code.memory
-        )
+        wanted = [path for path in near if (is_code(path) or "requirements" in path) and not is_source(path)]
+        beside = Counter(map(posixpath.dirname, wanted))
+        wanted = [path for path in wanted if beside[posixpath.dirname(path)] <= _MOST_IN_A_FOLDER]
+        texts = ((path, code.text(path)) for path in wanted if path not in code.memory)
         return {path: f"{path} {text}".lower() for path, text in texts if len(text) < _MOST_CHARACTERS}
 
     return code.once(declaring_files, read)
@@ -44,17 +49,42 @@ def _spelling(name: str) -> str:
 
 
 @cache
+def _first_words(name: str) -> set[str]:
+    spellings = f"{_spelling(name)}|{_spelling(name).replace('-?', '')}".split("|")
+    return {word for spelling in spellings for word in re.findall("[a-z]+", spelling)[:1]}
+
+
+@cache
 def _beside(name: str) -> re.Pattern[str]:
     gap = r"(?:/v\d+)?[^\d\n,]{0,40}?(?:\n\s*<version>)?"
     return re.compile(rf"(?<![A-Za-z])(?i:{_spelling(name)})(?![a-z]){gap}(\d+(?:\.\d+)*)")
 
 
+@lru_cache(maxsize=4096)
+def _lines_with_numbers(text: str) -> str:
+    return "\n".join(code_lines("\n".join(_WITH_A_NUMBER.findall(text))))
+
+
+@lru_cache(maxsize=4096)
+def _lowered(text: str) -> bytes:
+    return text.encode("ascii", "replace").lower()
+
+
+def _numbers_beside(name: str, text: str) -> Iterator[re.Match[str]]:
+    """To find the name first is many times quicker than a search that ignores case."""
+    starts = {
+        found.start() for word in _first_words(name) for found in re.finditer(word.encode(), _lowered(text))
+    }
+    starts |= {start - 1 for start in starts if start and name[0] == "@"}
+    return filter(None, (_beside(name).match(text, start) for start in sorted(starts)))
+
+
 def _values(name: str, path: str, text: str) -> dict[str, str]:
     """Returns each number that follows the name, by the letters before it on its line."""
     # A file such as `.ruby-version` has the name in its own.
-    text = f"{posixpath.basename(path)} {text}" if text[:1].isdigit() else "\n".join(code_lines(text))
+    text = f"{posixpath.basename(path)} {text}" if text[:1].isdigit() else _lines_with_numbers(text)
     found = {}
-    for match in _beside(name).finditer(text):
+    for match in _numbers_beside(name, text):
         line = text[max(0, match.start() - 40) : match.start()].rpartition("\n")[2]
         found[re.sub(r"[\W\d]", "", line + match[0])] = match[1]
     return found
@@ -68,10 +98,29 @@ def _keys(name: str, stated: str, path: str, text: str) -> list[str]:
     return [key for key, value in _values(name, path, text).items() if _agrees(stated, value)]
 
 
+def _files_by_word(code: Codebase) -> dict[str, list[str]]:
+    """Returns the declaring files in which each word shares a line with a number."""
+    found: dict[str, list[str]] = {}
+    for path in declaring_files(code):
+        near = f"{path} {_lines_with_numbers(code.text(path))}"
+        for word in {*_WORD.findall(near), *re.findall("[A-Za-z]+", near)}:
+            found.setdefault(word.lower(), []).append(path)
+    return found
+
+
 def _now(code: Codebase, name: str) -> dict[str, dict[str, str]]:
-    named = re.compile(_spelling(name))
-    paths = (path for path, text in declaring_files(code).items() if named.search(text))
+    index = code.once(_files_by_word, partial(_files_by_word, code))
+    paths = sorted({path for word in _first_words(name) for path in index.get(word, ())})
     return {path: values for path in paths if (values := _values(name, path, code.text(path)))}
+
+
+def _was_declared(code: Codebase, name: str, stated: str, path: str) -> bool:
+    def earlier_lines() -> str:
+        texts = (_lines_with_numbers(code.old_text(edit.old)) for edit in code.edits_of([path]))
+        return "\n".join(dict.fromkeys(line for text in texts for line in re.split("\n(?!<version>)", text)))
+
+    lines = code.kept(("numbers", path, *code.version_of(path)), earlier_lines)
+    return any(_agrees(stated, match[1]) for match in _numbers_beside(name, lines))
 
 
 def _is_pin(path: str) -> bool:
@@ -89,14 +138,16 @@ def _version(code: Codebase, mention: Mention) -> Verdict | None:
             return Verdict(claim, "holds", f"{path} has {held}", subject=claim.name)
     if not now or (claim.name.lower() == "port" and words_of_code(code).holders(claim.value)):
         return None
-    keys_in, origin = partial(_keys, claim.name, claim.value), origin_of(code, mention)
+    keys_in = partial(_keys, claim.name, claim.value)
+    # Most numbers beside a word are no version, and need not be traced to their origin.
+    if not any(
+        code.text(path)[:1].isdigit() or _was_declared(code, claim.name, claim.value, path) for path in now
+    ):
+        return None
     nearest = sorted(
         now, key=lambda path: (not mention.entry.file.startswith(posixpath.dirname(path)), path.count("/"))
     )
-    edit = code.once(
-        (_version, claim.name, claim.value, origin, *nearest), partial(loss, code, nearest, origin, keys_in)
-    )
-    if not edit:
+    if not (edit := loss(code, nearest, origin_of(code, mention), keys_in)):
         return None
     keys = keys_in(edit.path, code.old_text(edit.old))
     if not (versions := sorted({now[edit.path][key] for key in keys if key in now[edit.path]})):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Literal
 
 from hygiene.bundled import bundled
-from hygiene.cache import forget_silence
 from hygiene.config.agents import SKILL_FILES, SKILL_FOLDERS, SKILLS
 from hygiene.config.budget import Budget
 from hygiene.errors import ApplyError, InputError
@@ -144,7 +143,6 @@ def make_private(project: Project) -> Project:
         with project_lock(project, 60):
             project.writable_tree().store.project.mkdir(exist_ok=True)
             register(project.root)
-        forget_silence(str(project.root))
     except OSError as error:
         raise ApplyError(
             f"{error.filename}: cannot be written ({error.strerror}). Check space and permissions."

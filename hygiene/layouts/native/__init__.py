@@ -33,7 +33,7 @@ def _document(workspace: Workspace, found: Found) -> Document | None:
 def _read_file(inputs: Inputs, memory: Memory, file: NativeFile) -> None:
     memory.admit(document := file.document)
     mapped = [section for section in memory.sections if section.document is document]
-    entries = read_entries(file, DateReader.for_lines(document.bare, inputs.policy.zone))
+    entries = read_entries(file, DateReader(inputs.policy.zone, document.bare))
     file.entries = [e for e in entries if not any(s.start < e.end and e.start < s.end for s in mapped)]
     memory.entries += file.entries
 

@@ -2,7 +2,7 @@
 
 from hygiene.claims.codebase import Codebase
 from hygiene.config.agents import AGENTS, SCOPE_KEYS
-from hygiene.globs import matching
+from hygiene.globs import each_match, matching
 from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.native.layout import Native
 from hygiene.markdown.words import excerpt
@@ -27,7 +27,7 @@ def _empty_scope(code: Codebase, scope: str) -> str:
         return ""
     # Agents differ in where a pattern starts, so it may start anywhere.
     patterns = ["**/" + part.strip("\"' ").removeprefix("./").lstrip("/") for part in scope.split(",")]
-    if matching(code.live.all, patterns, by_folder=True):
+    if any(each_match(code.live.all, patterns, by_folder=True)):
         return ""
     old = matching(code.gone.all, patterns, by_folder=True)
     if not old or code.is_ignored(min(old)) or code.in_submodule(min(old)):

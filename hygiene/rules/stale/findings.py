@@ -8,9 +8,9 @@ from itertools import accumulate
 
 from hygiene.claims.checkers import verdicts_on
 from hygiene.claims.claim import Verdict
-from hygiene.claims.mentions import Mention, links_of, mentions_in
+from hygiene.claims.mentions import Mention, mentions_of_a_file
 from hygiene.claims.status import old_statuses
-from hygiene.claims.tense import is_record, says_it_is_gone
+from hygiene.claims.tense import says_it_is_gone
 from hygiene.config.agents import REFERENCE_LAYOUTS
 from hygiene.markdown.dates import DateReader
 from hygiene.markdown.words import excerpt, listing
@@ -69,21 +69,16 @@ def _may_be_a_sample(mention: Mention, verdict: Verdict, about_the_project: Cont
 def stale_claims_of(context: Context) -> Iterator[tuple[Mention, Verdict]]:
     project, mentions = context.project, list[Mention]()
     known: dict[str, _Known] = project.once(_Known, dict)
-    files: dict[str, list[tuple[Entry, str]]] = defaultdict(list)
+    files: dict[str, list[Entry]] = defaultdict(list)
     for entry in (entry for entry in context.memory.with_headings if entry.kind != "file"):
-        above = context.memory.documents[entry.file].bare[max(0, entry.start - 2) : entry.start]
-        files[entry.file].append((entry, next(filter(None, reversed(above)), "")))
+        files[entry.file].append(entry)
     for path, entries in files.items():
-        now = _Known(
-            context.memory.documents[path].bare, {e.start for e, _ in entries if context.flagged(e, "pinned")}
-        )
-        if path in known and (known[path].lines, known[path].passed_over) == (now.lines, now.passed_over):
-            continue
-        known[path] = now
-        for entry, lead in (pair for pair in entries if pair[0].start not in now.passed_over):
-            mentions += (
-                mentions_in(entry, lead) if not is_record(entry) else () if entry.ages else links_of(entry)
-            )
+        document = context.memory.documents[path]
+        now = _Known(document.bare, {entry.start for entry in entries if context.flagged(entry, "pinned")})
+        if path not in known or (known[path].lines, known[path].passed_over) != (now.lines, now.passed_over):
+            known[path] = now
+            wanted = [entry for entry in entries if entry.start not in now.passed_over]
+            mentions += mentions_of_a_file(project.cache, document, wanted)
     _note_missing_history(project, mentions)
     verdicts = verdicts_on(project.codebase, (m for m in mentions if _is_checked(project, m)))
     about_the_project = {
@@ -93,7 +88,7 @@ def stale_claims_of(context: Context) -> Iterator[tuple[Mention, Verdict]]:
         if verdict.is_stale and not _may_be_a_sample(mention, verdict, about_the_project):
             known[mention.entry.file].stale.append((mention, verdict))
     for path, entries in files.items():
-        by_line = {entry.start: entry for entry, _ in entries} if known[path].stale else {}
+        by_line = {entry.start: entry for entry in entries} if known[path].stale else {}
         for mention, verdict in known[path].stale:
             if mention.claim.name not in context.workspace.planned:
                 yield Mention(by_line[mention.entry.start], mention.claim, mention.rows), verdict
