@@ -32,7 +32,13 @@ def loss(
 def doubt(verdict: Verdict, why: str) -> Verdict:
     """Turns a suspicion into a question for the reader, with what was seen."""
     commit = f" in {verdict.commit.named}" if verdict.commit else ""
-    return Verdict(verdict.claim, "unknown", f"{verdict.detail}{commit}, but {why}", subject=verdict.subject)
+    return Verdict(
+        verdict.claim,
+        "unknown",
+        f"{verdict.detail}{commit}, but {why}",
+        subject=verdict.subject,
+        is_a_doubt=True,
+    )
 
 
 def _was_written_before(code: Codebase, mention: Mention, commit: Commit) -> bool:

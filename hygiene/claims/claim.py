@@ -69,6 +69,8 @@ class Verdict:
     """What should stand for the written words, where there is one right answer."""
     is_void: bool = False
     """Nothing of it lives on, so a row that holds nothing else can go."""
+    is_a_doubt: bool = False
+    """A checker suspects it and cannot be sure, so it is a question for the reader."""
     is_unambiguous: bool = False
     """True for a whole path or a package manager, which mean the same whenever the note was written."""
 

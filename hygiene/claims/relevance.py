@@ -20,8 +20,12 @@ def _before_and_after(code: Codebase, verdict: Verdict) -> tuple[str, str] | Non
     """Returns the cited file as it was when the fact was confirmed, and as it is."""
     if not verdict.first_change:
         return None
-    before, after = code.past.text_before(*verdict.first_change), code.content(verdict.first_change[1])
-    return None if before is None or after is None else (before, after)
+    commit, path = verdict.first_change
+    before, after = (
+        code.old_text(commit.objects(path)[0]) if path in commit.changes else "",
+        code.content(path),
+    )
+    return (before, after) if before and after is not None else None
 
 
 def may_bear_on(code: Codebase, statement: str, verdict: Verdict) -> bool:

@@ -106,7 +106,9 @@ def command(call: Call, diff: bool, by: str | None, commit: bool, agent: AgentOp
     with progress() as step:
         step("Checking the memory")
         if chosen(agent) and not project.pause:
-            reading, stored = consult(project, replace(agent, progress=step), commit=commit and not diff)
+            reading, stored = consult(
+                project, replace(agent, progress=step), commit=commit and not diff, curates=False
+            )
             result = fix(project.reopened(), who, only_show=diff, commit=commit).after(reading, stored.wrote)
         else:
             result = fix(project, who, only_show=diff, commit=commit)

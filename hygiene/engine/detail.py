@@ -15,9 +15,10 @@ from hygiene.errors import InputError
 from hygiene.files.workspace import Workspace
 from hygiene.markdown.secrets import MASK, mask
 from hygiene.markdown.words import excerpt, printable, safe_to_show
-from hygiene.model.edits import Move, Replace, SetField
+from hygiene.model.edits import Edit, Insert, Replace, SetField
 from hygiene.model.operations import Trait
 from hygiene.model.proposals import Answer, Proposal
+from hygiene.model.records import Decision
 from hygiene.rules.tiered.evidence import verdicts_for
 
 _COMMITS_SEARCHED = 15
@@ -83,8 +84,9 @@ def _context(state: Survey, proposal: Proposal) -> list[str]:
     return lines
 
 
-def detail_of(state: Survey, proposal: Proposal) -> Detail:
-    answer = answer_of(proposal.approval) if proposal.approval else Answer(by="APPROVER")
+def detail_of(state: Survey, proposal: Proposal, approval: Decision | None = None) -> Detail:
+    approval = approval or proposal.approval
+    answer = answer_of(approval) if approval else Answer(by="APPROVER")
     evidence = [safe_to_show(line) for line in (*proposal.evidence, *_context(state, proposal))]
     if "keep" in proposal.needs and not answer.keep:
         diffs = {e.id: _diff(state, proposal, replace(answer, keep=e.id)) for e in proposal.entries}
@@ -99,14 +101,14 @@ def detail_of(state: Survey, proposal: Proposal) -> Detail:
     return Detail(_diff(state, proposal, answer), evidence, blocks + missing, blocks)
 
 
+def texts_of(edit: Edit) -> tuple[str, str]:
+    """The text that an edit takes away, and what it puts there."""
+    if isinstance(edit, SetField):
+        field = f"{edit.entry.text}\n{edit.name}: "
+        return field + edit.entry.fields.get(edit.name, ""), field + edit.value
+    return "" if isinstance(edit, Insert) else edit.entry.raw, edit.text if isinstance(edit, Replace) else ""
+
+
 def changed_texts(proposal: Proposal) -> tuple[str, str]:
-    """The text that a repair or a correction takes away, and what it puts there."""
-    old, new = [], []
-    for edit in proposal.edits(Answer()):
-        if isinstance(edit, SetField):
-            old.append(f"{edit.entry.text}\n{edit.name}: {edit.entry.fields.get(edit.name, '')}")
-            new.append(f"{edit.entry.text}\n{edit.name}: {edit.value}")
-        elif isinstance(edit, Replace | Move):
-            old.append(edit.entry.raw)
-            new += [edit.text] if isinstance(edit, Replace) else []
-    return "\n".join(old), "\n".join(new)
+    pairs = list(map(texts_of, proposal.edits(Answer())))
+    return "\n".join(old for old, _ in pairs if old), "\n".join(new for _, new in pairs if new)

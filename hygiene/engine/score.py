@@ -9,9 +9,11 @@ from typing import NamedTuple
 from hygiene.config.agents import has_skills
 from hygiene.markdown.words import listing
 from hygiene.model.findings import RULES_VERSION, SCORE_DROP, Cost, Finding
+from hygiene.model.records import Run
 from hygiene.model.result import Coverage, DeductionLine
 from hygiene.project import Project
 from hygiene.records.history import FULL, LIGHT
+from hygiene.rules import all_codes
 from hygiene.rules.upkeep import HYGIENE_OVERDUE
 
 # What a project lacks is no finding, and costs all the same.
@@ -42,7 +44,8 @@ class Score:
         )
 
 
-def score(project: Project, findings: Iterable[Finding], coverage: Coverage) -> Score:
+def score(project: Project, findings: Iterable[Finding], coverage: Coverage, carried: Run | None) -> Score:
+    """`carried` has the points for what a light pass does not look at."""
     counts, revised = Counter[Cost](), {}
     for finding in findings:
         if cost := finding.code.cost:
@@ -62,6 +65,11 @@ def score(project: Project, findings: Iterable[Finding], coverage: Coverage) -> 
         for cost in _WITH_A_POLICY:
             del counts[cost]
     points = {cost: min(cost.most, cost.each * count) for cost, count in counts.items() if count}
+    for code in all_codes() if carried else ():
+        if carried and code.cost and not code.light:
+            cost = code.cost._replace(cause=code.cost.cause or str(code))
+            if earlier := carried.deductions.get(cost.cause):
+                points[cost] = max(earlier, points.get(cost, 0))
     deductions = [
         DeductionLine(cause=c.cause, area=c.area, points=points[c], remedy=c.remedy) for c in points
     ]

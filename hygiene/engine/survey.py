@@ -14,7 +14,7 @@ from hygiene.markdown.words import excerpt
 from hygiene.model.findings import Finding
 from hygiene.model.proposals import Proposal
 from hygiene.project import Project
-from hygiene.rules import RULES, all_codes
+from hygiene.rules import LIGHT_RULES, RULES, all_codes
 from hygiene.rules.context import Context, Nomination, Options
 
 
@@ -33,7 +33,8 @@ class Survey:
 
     @cached_property
     def score(self) -> Score:
-        return score(self.context.project, self.findings, self.context.audit.coverage)
+        context = self.context
+        return score(context.project, self.findings, context.audit.coverage, context.options.carried)
 
 
 def survey(project: Project) -> Survey:
@@ -46,7 +47,7 @@ def survey_of(context: Context) -> Survey:
     nominated = set[tuple[str, str]]()
     overridden = [override.code for override in context.project.policy.findings]
     require_known_codes(overridden, f"{context.project.locations.policy}: `findings`")
-    for rule in RULES:
+    for rule in LIGHT_RULES if context.options.carried else RULES:
         for item in rule(context):
             if isinstance(item, Nomination):
                 nominated.add(item)
@@ -56,7 +57,8 @@ def survey_of(context: Context) -> Survey:
                 not item.settles or context.shows(item.settles)
             ):
                 context.proposals.append(item)
-    if context.memory is context.project.memory and isinstance(context.project.source, WorkTree):
+    is_whole = context.memory is context.project.memory and not context.options.carried
+    if is_whole and isinstance(context.project.source, WorkTree):
         context.project.cache.save()
     return Survey(context, context.findings, gated(context), context.silenced, nominated)
 

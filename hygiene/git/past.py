@@ -27,7 +27,6 @@ class Past:
         self.git, self.exists = git, exists
         self._commits: dict[str, bool] = {}
         self._renames: dict[str, dict[str, str]] = {}
-        self._texts: dict[tuple[str, str], str | None] = {}
 
     def look_up_commits(self, names: Iterable[str]) -> None:
         """Names are hexadecimal, and reach git on its standard input."""
@@ -59,17 +58,6 @@ class Past:
         known = self.git.log.by_path(since if is_file else None).get(path, [])
         commits = [commit for commit in (known if is_file else known[:-1]) if commit.authored > since]
         return commits[:-1] if commits and commits[-1].letter(path) == "A" else commits
-
-    def look_up_texts(self, versions: Iterable[tuple[Commit, str]]) -> None:
-        """Each file as it was just before a commit."""
-        asked = sorted({(c.sha, path) for c, path in versions if "\n" not in path} - self._texts.keys())
-        blobs = self.git.blobs([f"{sha}^:./{path}" for sha, path in asked])
-        for version, data in zip(asked, blobs, strict=True):
-            self._texts[version] = None if data is None else data.decode("utf-8", "replace")
-
-    def text_before(self, commit: Commit, path: str) -> str | None:
-        self.look_up_texts([(commit, path)])
-        return self._texts.get((commit.sha, path))
 
     def is_cut_off(self, path: str, since: datetime) -> bool:
         """True if a shallow clone begins too late to show what happened to the path since then."""

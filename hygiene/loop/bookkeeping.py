@@ -36,7 +36,7 @@ def _notes(plan: Plan, result: Result) -> str:
     parts += [f"verdicts: {tally(record.verdict for record, _ in plan.audited)}"] if plan.audited else []
     parts += [f"decisions: {decided}"] if decided else []
     parts += [f"cost ${result.cost_usd:.4f}"] if result.cost_usd else []
-    if waiting := len(open_proposals(plan)):
+    if waiting := len(carried.open if (carried := plan.options.carried) else open_proposals(plan)):
         parts.append(f"{waiting:,} open")
     if result.score:
         parts.append(f"score {result.score.before} to {result.score.after}")
@@ -74,7 +74,8 @@ def visible_documents(plan: Plan, result: Result) -> Iterator[Document]:
             continue
         if (project.on_a_side_branch or project.source.is_guest) and not document.private:
             continue
-        document = with_proposals(document if document.exists else new_proposals_file(document), lines)
+        if not plan.options.carried:
+            document = with_proposals(document if document.exists else new_proposals_file(document), lines)
         yield with_stamp(document, project.today) if is_pass else document
     if not adds_branch_files(plan):
         for run in project.history.unlogged:
@@ -138,6 +139,8 @@ def _run_record(plan: Plan, result: Result) -> Run:
     run.applied = dict(Counter(proposal.op for proposal in plan.applied))
     run.unapplied = dict(Counter(proposal.op for proposal in waiting if proposal.gate == "auto"))
     run.open = sorted({proposal.op if proposal.gate == "auto" else proposal.id for proposal in waiting})
+    if carried := plan.options.carried:
+        run.open, run.unapplied = carried.open, carried.unapplied
     new_groups = (p for p in waiting if p.op.has(Trait.GROUPED) and p.id not in history.groups)
     run.groups = {p.id: Group(op=p.op, entries=[entry.key for entry in p.entries]) for p in new_groups}
     run.seen = sorted(undated - history.first_seen.keys())
@@ -151,8 +154,8 @@ def _run_record(plan: Plan, result: Result) -> Run:
         run.budget = {b.name: (b.before, b.after, b.limit) for b in shared if b.limit is not None}
     if result.score:
         run.score, run.rules = (result.score.before, result.score.after), RULES_VERSION
-    if result.score and plan.op in (LIGHT, FULL):
         run.deductions = {deduction.cause: deduction.points for deduction in result.score.deductions}
+    if plan.op in (LIGHT, FULL):
         left = {finding.id for finding in plan.state.findings}
         run.findings = [finding.id for finding in result.findings if finding.id in left]
     if plan.op == FULL:
@@ -200,7 +203,9 @@ def new_records(plan: Plan, result: Result) -> Iterator[tuple[str, bool, Record]
         facts = facts_to_remember(project, plan.state.memory, plan.decided.revoked, private)
         activity.facts = None if facts == project.history.facts(private) else facts
         listed = _listed(plan, private)
-        activity.listed = None if listed == (project.history.listed(private) or []) else listed
+        activity.listed = (
+            None if plan.options.carried or listed == (project.history.listed(private) or []) else listed
+        )
         has_changed = activity.listed is not None or activity.facts is not None
         if has_changed or activity.steps or activity.returned or activity.critique:
             yield "activity", private, activity

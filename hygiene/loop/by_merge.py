@@ -4,9 +4,10 @@ import difflib
 from collections.abc import Container
 
 from hygiene.engine.approvals import decision_on, objections
+from hygiene.engine.detail import texts_of
 from hygiene.engine.plan import Plan
 from hygiene.markdown.words import safe_to_show
-from hygiene.model.edits import Move, Replace, SetField
+from hygiene.model.edits import edited_entry
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal, is_question, is_verified
 from hygiene.model.records import READER, Decision
@@ -30,15 +31,12 @@ def unmerged_repairs(project: Project, arrived: Container[str]) -> list[Decision
 def _diff(proposal: Proposal) -> str:
     lines = []
     for edit in proposal.edits(Answer()):
-        if isinstance(edit, SetField):
-            lines.append(f"@@ {edit.entry.file}:{edit.entry.line}")
-            lines.append(f"-{edit.name}: {edit.entry.fields.get(edit.name, '')}")
-            lines.append(f"+{edit.name}: {edit.value}")
-        elif isinstance(edit, Replace | Move):
-            new = edit.text.split("\n") if isinstance(edit, Replace) else []
-            changed = list(difflib.unified_diff(edit.entry.raw.split("\n"), new, n=0, lineterm=""))[2:]
-            lines.append(f"@@ {edit.entry.file}:{edit.entry.line}")
-            lines += (line for line in changed if line[0] != "@")
+        old, new = (text.split("\n") if text else [] for text in texts_of(edit))
+        if entry := edited_entry(edit):
+            lines.append(f"@@ {entry.file}:{entry.line}")
+            lines += (
+                line for line in list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:] if line[0] != "@"
+            )
     return "\n".join(lines)
 
 

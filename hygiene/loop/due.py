@@ -14,12 +14,10 @@ from typing import TYPE_CHECKING
 from hygiene.config.cron import firings, next_firing
 from hygiene.config.policy import Policy
 from hygiene.errors import HygieneError
-from hygiene.files.locations import LOCAL, PRIVATE_PROPOSALS
-from hygiene.layouts.proposals import boxes
+from hygiene.files.locations import LOCAL
 from hygiene.loop.ledger.live import review_is_due
 from hygiene.loop.options import RunOptions
-from hygiene.model.operations import Op
-from hygiene.model.records import Decision
+from hygiene.loop.waiting import approval_may_wait
 from hygiene.model.result import Result
 from hygiene.project import Project
 from hygiene.records.history import FULL
@@ -56,21 +54,6 @@ def next_light(policy: Policy, after: datetime) -> datetime:
         if not _left_to_the_full_pass(policy, firing):
             return firing
     return next_firing(policy.schedule.full, after, policy.zone)
-
-
-def approval_may_wait(project: Project, phase: int) -> bool:
-    documents = project.workspace.documents([project.locations.proposals, PRIVATE_PROPOSALS])
-    if any(box.ticked and not box.shown_as_approved for document in documents for box in boxes(document)):
-        return True
-    last = project.history.last_full_pass
-
-    def unsettled(approval: Decision) -> bool:
-        if not last or approval.ts >= last.ts or last.phase < phase:
-            return True
-        # An older one may have arrived since, by a merge.
-        return approval.target in last.open and Op.named(approval.op).row.phase <= phase
-
-    return any(unsettled(d) for d in project.history.decided.standing.values() if d.action == "approve")
 
 
 def _approval_waits(project: Project, phase: int) -> bool:

@@ -93,7 +93,7 @@ def proposal_lines(plan: Plan, proposals: Sequence[Proposal]) -> list[ProposalLi
 
 
 def result_of(plan: Plan, *, will_be_logged: bool) -> Result:
-    project, history = plan.project, plan.project.history
+    project, history, context = plan.project, plan.project.history, plan.state.context
     is_pass = plan.op in (LIGHT, FULL)
     before, after = plan.start.score, plan.state.score
     after = after.having_run() if is_pass and will_be_logged else after
@@ -101,7 +101,10 @@ def result_of(plan: Plan, *, will_be_logged: bool) -> Result:
     waiting = open_proposals(plan)
     if plan.op == LIGHT:
         findings = [f for f in findings if f.code.light or f.is_error]
-        if standing := sum(not p.op.has(Trait.LIGHT) and p.gate != "auto" for p in waiting):
+        standing = sum(not p.op.has(Trait.LIGHT) and p.gate != "auto" for p in waiting)
+        if carried := plan.options.carried:
+            standing = sum(name.startswith("p-") for name in carried.open)
+        if standing:
             plan.notices.append(f"Proposals of the last full pass that still stand: {standing}.")
         waiting = [proposal for proposal in waiting if proposal.op.has(Trait.LIGHT)]
     drop, excuse = score_drop(project, before, after) if is_pass else (None, "")
@@ -140,7 +143,9 @@ def result_of(plan: Plan, *, will_be_logged: bool) -> Result:
             for s in plan.start.context.sizes
         ],
         score=ScoreLine(before=before.value, after=after.value, deductions=after.deductions),
-        audit=plan.state.context.audit.coverage,
+        audit=context.audit.coverage,
+        doubts=len(context.doubts)
+        + sum(context.is_doubted(a.statement) for a in context.audit.all if not a.record),
         findings=lines,
         proposals=proposal_lines(plan, [*plan.applied, *waiting]),
         returned=[safe_to_show(entry.id) for step, _ in plan.returned for entry in step.entries],

@@ -3,9 +3,9 @@
 import shutil
 from collections.abc import Sequence
 
-from hygiene.engine.plan import Plan
+from hygiene.engine.plan import Plan, Progress
 from hygiene.engine.survey import Survey, require_known_codes, survey
-from hygiene.engine.ticks import read_ticks
+from hygiene.engine.ticks import all_boxes, read_ticks
 from hygiene.errors import ApplyError
 from hygiene.git.branches import unfinished_operation, wrong_branch
 from hygiene.loop.by_merge import make_repairs
@@ -13,8 +13,10 @@ from hygiene.loop.ledger.review import close_review
 from hygiene.loop.llm import configured_model
 from hygiene.loop.options import RunOptions
 from hygiene.loop.outcome import result_of
+from hygiene.loop.waiting import approval_may_wait
 from hygiene.markdown.words import excerpt, safe_to_show
-from hygiene.model.operations import Trait
+from hygiene.model.findings import RULES_VERSION
+from hygiene.model.operations import Op, Trait
 from hygiene.model.proposals import Proposal, is_verified
 from hygiene.model.result import Result
 from hygiene.project import Project
@@ -24,12 +26,34 @@ from hygiene.store.adoption import adopted
 from hygiene.store.transaction import JOURNAL
 
 
+def _light_plan(project: Project, phase: int, progress: Progress) -> Plan | None:
+    """With the light rules alone. None where the score or the list of proposals has to be made anew."""
+    last = next(reversed(project.history.runs), None)
+    if (
+        not last
+        or not last.score
+        or last.rules != RULES_VERSION
+        or (last.score[1] < 100 and not last.deductions)
+    ):
+        return None
+    if last.phase != phase or project.history.branches or approval_may_wait(project, phase):
+        return None
+    plan = Plan(project, LIGHT, phase, Options(carried=last), progress)
+    if any(box.shown_as_approved for _, box in all_boxes(plan)):
+        return None
+    would_wait = (p for p in plan.state.proposals if p.gate != "auto" or phase == 1)
+    listed = (line.op for private in (False, True) for line in project.history.listed(private) or ())
+    ops = (*(proposal.op for proposal in would_wait), *map(Op.named, (*last.unapplied, *listed)))
+    return None if any(op.has(Trait.LIGHT) for op in ops) else plan
+
+
 def plan_pass(project: Project, options: RunOptions, *, apply: bool = True) -> Plan:
     phase = options.phase or project.phase
     model = configured_model(project) if apply and not options.light else None
     op = LIGHT if options.light else FULL
-    plan = Plan(project, op, phase, Options(model, markers=True), options.progress)
-    read_ticks(plan)
+    if not (plan := _light_plan(project, phase, options.progress) if options.light else None):
+        plan = Plan(project, op, phase, Options(model, markers=True), options.progress)
+        read_ticks(plan)
 
     def allowed(proposal: Proposal) -> bool:
         in_scope = proposal.phase <= phase and (proposal.op.has(Trait.LIGHT) or not options.light)

@@ -197,6 +197,8 @@ class Result(JsonModel):
     applying_from: datetime | None = None
     """When the report-only week ends, while it lasts."""
     audit: Coverage | None = None
+    doubts: int = 0
+    """How many statements and pairs the rules suspect, and leave to a reader."""
     accepted: int | None = None
     """How many verdicts `audit --submit` stored."""
     refused: list[Refusal] = []

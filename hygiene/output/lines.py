@@ -55,7 +55,9 @@ def render_check(result: Result, root: str, *, everything: bool, with_score: boo
         lines.append(heading(f"Check: score {result.score.after}") + f"  [{', '.join(result.layouts)}]")
         deductions = result.score.deductions if with_score else []
         lines += (f"  {-d.points:>3}  {d.cause} ({d.area}): {d.remedy}" for d in deductions)
-    lines += [f"Audit: {result.audit}."] if result.audit and result.audit.statements else []
+    if result.audit and result.audit.statements:
+        doubts = f" The rules have {plural(result.doubts, 'doubt')} for a reader." if result.doubts else ""
+        lines.append(f"Audit: {result.audit}.{doubts}")
     lines += [heading("Critique"), *(f"  {remark}" for remark in result.critique)] if result.critique else []
     lines += (*result.notices, *agent_offer(result.audit, root))
     lines.append(next_step(result, root, "hygiene run" if result.proposals else "hygiene status"))

@@ -57,11 +57,13 @@ class Facts:
         return new
 
     def _is_stale(self, mention: Mention) -> bool:
-        return mention in self._verdicts and self._verdicts[mention].is_stale
+        return bool((verdict := self._verdicts.get(mention)) and (verdict.is_stale or verdict.is_a_doubt))
 
     def _of(self, mention: Mention, verdict: Verdict | None) -> Iterator[str]:
         claim, code = mention.claim, self.code
-        if verdict and verdict.is_stale:
+        if verdict and verdict.is_a_doubt:
+            yield f"DOUBT: {excerpt(claim.written, 80)} {verdict.detail}"
+        elif verdict and verdict.is_stale:
             commit = (
                 f" ({verdict.commit.short} {excerpt(verdict.commit.subject, 50)})" if verdict.commit else ""
             )

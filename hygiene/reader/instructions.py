@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-Role = Literal["reader", "verifier", "checkpoint"]
+Role = Literal["reader", "verifier", "curator", "checkpoint"]
 
 
 def instructions_for(role: str) -> str:

@@ -13,18 +13,13 @@ from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.engine.survey import Survey, survey
 from hygiene.loop.llm import tokens_left
 from hygiene.markdown.words import estimate_tokens, excerpt, listing, plural, safe_to_show
-from hygiene.model.operations import Op
 from hygiene.model.result import Coverage
 from hygiene.model.serialization import JsonModel
 from hygiene.project import Project
 from hygiene.reader.facts import Facts
+from hygiene.reader.questions import Question, about_proposals
 
-_ASKS = {
-    Op.COMPACT: "Say in one line what these notes were about",
-    Op.CONDENSE: "Keep its outcome, its references and one lesson",
-    Op.MERGE: "If both say the same, give one wording that loses nothing",
-}
-_MOST_QUESTIONS, _MOST_COMMITS = 5, 12
+_MOST_QUESTIONS, _MOST_COMMITS, _MOST_FILES = 5, 12, 12
 # For the packet's own first and last lines.
 _FRAME_TOKENS = 150
 USUAL_TOKENS = 12_000
@@ -60,13 +55,6 @@ class Item(JsonModel):
             yield f" : {self.lead}"
         first, *rest = self.text.split("\n")
         yield from (f"{self.id} {first}", *(f" | {line}" for line in rest), *(f" > {f}" for f in self.facts))
-
-
-class Question(JsonModel):
-    id: str
-    """Of the proposal that the answer goes to."""
-    ask: str
-    texts: list[str]
 
 
 class Packet(JsonModel):
@@ -114,6 +102,7 @@ def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
     mended = {entry for proposal in state.proposals if proposal.is_repair for entry in proposal.entries}
     unmended = (f for f in state.findings if f.exact and not mended.issuperset(f.entries))
     doubted = {(place.file, place.line) for finding in unmended for place in finding.exact}
+    doubted |= state.context.doubted_lines
     allowed = [read for read in audit.all if private or not read.statement.entry.private]
     general = _general_files(state, [read for read in allowed if not read.record]) - {
         file for file, _ in doubted
@@ -147,8 +136,16 @@ def _item(read: AuditedStatement, facts: Sequence[str]) -> Item:
     return Item(
         id=statement.id, file=excerpt(entry.file, 500), line=statement.line, end_line=statement.end_line,
         headings=[excerpt(title, 80) for title in entry.headings], lead=excerpt(statement.lead, 120),
-        text=safe_to_show(statement.text), facts=[excerpt(fact, 400) for fact in (*lost, *facts)],
+        text=safe_to_show(statement.text), facts=[excerpt(fact, 1500) for fact in (*lost, *facts)],
     )  # fmt: skip
+
+
+def memory_files(state: Survey) -> str:
+    """Names the shared ones, those that load at start-up first."""
+    files = {e.file: state.memory.loading_of(e) for e in state.memory.entries if not e.private}
+    files = {file: when for file, when in files.items() if state.context.project.is_memory(file)}
+    names = sorted(files, key=lambda file: files[file] != "always")
+    return excerpt(f"the memory, which is no proof: {listing(names, _MOST_FILES)}", 900)
 
 
 def _context(code: Codebase, reads: Sequence[AuditedStatement]) -> list[str]:
@@ -164,16 +161,6 @@ def _context(code: Codebase, reads: Sequence[AuditedStatement]) -> list[str]:
     shown = (later or work)[: min(_MOST_COMMITS, 2 + len(reads) // 2)]
     lines += (f"commit {commit.short} {excerpt(commit.subject, 70)}" for commit in shown)
     return [excerpt(line, 600) for line in lines]
-
-
-def _questions(state: Survey, private: bool) -> list[Question]:
-    waiting = [p for p in state.proposals if p.op in _ASKS and p.gate == "review" and not p.approval]
-    waiting = [p for p in waiting if private or not p.private]
-    questions = []
-    for proposal in waiting[:_MOST_QUESTIONS]:
-        texts = [excerpt(entry.text, 1200 // len(proposal.entries[:8])) for entry in proposal.entries[:8]]
-        questions.append(Question(id=proposal.id, ask=_ASKS[proposal.op], texts=texts))
-    return questions
 
 
 def packet_of(
@@ -199,13 +186,14 @@ def packet_of(
         if (size := size + _tokens(read.statement.text)) > room:
             break
         candidates.append(read)
-    packet.context = [line for line in _context(code, candidates) if take(_tokens(line) + 1, 0.1)]
-    questions = _questions(state, private) if with_questions else []
+    context = [memory_files(state), *_context(code, candidates)] if candidates else []
+    packet.context = [line for line in context if take(_tokens(line) + 1, 0.1)]
+    questions = about_proposals(state, private=private)[:_MOST_QUESTIONS] if with_questions else []
     packet.questions = [q for q in questions if take(_tokens(q.model_dump_json()), 0.2)]
     facts, items = Facts(code, [read.statement for read in candidates]), list[Item]()
     doubts = {
         later: [f"may repeat or may disagree with {other.file}:{other.line}: {excerpt(other.text, 160)}"]
-        for other, later in state.context.doubts
+        for other, later, _ in state.context.doubts
         if private or not other.private
     }
     for read in candidates:

@@ -20,7 +20,8 @@ from hygiene.reader.agents import AGENTS
 from hygiene.reader.agents.task import Reply
 from hygiene.reader.calls import Calls, Question
 from hygiene.reader.instructions import Role
-from hygiene.reader.packet import Item, Packet, in_parts, items_to_mend, packet_of, to_read
+from hygiene.reader.packet import Item, Packet, in_parts, items_to_mend, memory_files, packet_of, to_read
+from hygiene.reader.questions import Answered, open_questions, plan_answers
 from hygiene.reader.rows import Answer, Row, answer_in, rows_of
 from hygiene.reader.submit import UNKNOWN_ID, plan_submission
 from hygiene.reader.verify import Change, Ruling, plan_rulings, sections, strictest, to_verify
@@ -41,6 +42,7 @@ class _Session:
         self.reading, self.wrote = Reading(agent=options.name), list[str]()
         self.cap = sys.maxsize if options.everything else options.tokens or tokens_left(project)
         self._reader, self._verifier = f"{options.name} {READER}", f"{options.name} verifier"
+        self._said: dict[str, str] = {}
         self.state = survey(project)
         """As of the last answer that was stored."""
 
@@ -90,6 +92,9 @@ class _Session:
             result = self._store(partial(plan_submission, rows=rows, by=self._reader, shown=shown), reply)
             self.reading.accepted += result.accepted or 0
             refused += result.refused
+            self._said |= {
+                name: row.text for row in rows if isinstance(row, Row) and row.text for name in row.id
+            }
             is_lost = [isinstance(row, Refusal) and row.id not in shown for row in rows]
             if is_lost and all(is_lost):
                 self.fail("the reader", f"its answer holds no verdict ({result.refused[0].reason})")
@@ -106,12 +111,15 @@ class _Session:
         for refusal in refused:
             if refusal.id in known and refusal.reason != UNKNOWN_ID and self.calls.tokens < self.cap:
                 notes[refusal.id].append(f"your verdict was refused: {refusal.reason}")
+                notes[refusal.id] += (
+                    [f"your text was: {self._said[refusal.id]}"] if refusal.id in self._said else []
+                )
             else:
                 self.reading.refused.append(refusal)
         self._read_again(notes)
 
     def verify(self, *, is_last: bool) -> list[tuple[Change, Ruling]]:
-        """Returns what is incomplete. One task is started however much the reader has spent."""
+        """Returns what needs more work. One task is started however much the reader has spent."""
         state, batches, size = self.state, list[tuple[list[Change], list[str]]](), _TASK_TOKENS
         for changes, text in sections(state, to_verify(state, private=self.options.private)):
             if (size := size + estimate_tokens(len(text))) > _TASK_TOKENS:
@@ -120,7 +128,10 @@ class _Session:
             batches[-1][0].extend(changes)
             batches[-1][1].append(text)
         batches = [batch for batch in batches if batch[0]]
-        questions = [Question("\n".join(t), {"proposals": [c.fields() for c in cs]}) for cs, t in batches]
+        files = f" > {memory_files(state)}"
+        questions = [
+            Question("\n".join([files, *t]), {"proposals": [c.fields() for c in cs]}) for cs, t in batches
+        ]
         incomplete = list[tuple[Change, Ruling]]()
         for number, reply, answer in (
             self._answers("verifier", questions, must_start=True) if questions else ()
@@ -133,23 +144,45 @@ class _Session:
             for change in changes:
                 if may_go_back and change.id in rulings and rulings[change.id].verdict == "incomplete":
                     incomplete.append((change, rulings.pop(change.id)))
+                elif may_go_back and change.id in rulings and rulings[change.id].also:
+                    incomplete.append((change, rulings[change.id]))
             self.reading.rejected += sum(ruling.verdict == "reject" for ruling in rulings.values())
             if reply.tokens:
                 self._store(partial(plan_rulings, rulings=rulings, by=self._verifier), reply)
         return incomplete
 
     def complete(self, incomplete: Sequence[tuple[Change, Ruling]]) -> None:
-        """Sends each back once, with its neighbours and the other lines that the verifier has named."""
+        """Sends each back once, with the other lines that the verifier has named."""
         notes: dict[str, list[str]] = defaultdict(list)
         for statement in (audited.statement for audited in self.state.context.audit.all):
             file, lines = statement.entry.file, range(statement.line, statement.end_line + 1)
             for change, ruling in incomplete:
                 is_here = file == change.file and change.line <= statement.line <= change.end_line
-                if is_here or any(f"{file}:{line}" in ruling.also for line in lines):
+                if is_here and ruling.verdict == "incomplete":
                     notes[statement.id].append(f"a verifier finds the correction incomplete: {ruling.reason}")
-                elif file == change.file and change.line - 8 <= statement.line <= change.end_line + 8:
-                    notes.setdefault(statement.id, [])
+                elif not is_here and any(f"{file}:{line}" in ruling.also for line in lines):
+                    notes[statement.id].append(f"a verifier finds that it needs mending too: {ruling.reason}")
         self._read_again(notes, must_start=True)
+
+    def curate(self) -> None:
+        """One task, with as many questions as the cap has room for."""
+        asked, lines = list[dict[str, object]](), list[str]()
+        room = min(_TASK_TOKENS, (self.cap - self.calls.tokens) * _PACKETS_SHARE)
+        for question in open_questions(self.state, private=self.options.private):
+            text = "\n | ".join([f"{question.id} {question.ask}", *question.texts])
+            if (room := room - estimate_tokens(len(text))) < 0:
+                break
+            asked.append(question.fields())
+            lines.append(text)
+        tasks = [Question("\n".join(lines), {"questions": asked})]
+        for _, reply, answer in self._answers("curator", tasks, must_start=False) if asked else ():
+            rows = {row.id: row for row in rows_of(answer, Answered) if isinstance(row, Answered)}
+            is_whole = not (reply.failure or answer.fault)
+            answers = {
+                name: rows.get(name) for each in asked if (name := str(each["id"])) in rows or is_whole
+            }
+            if reply.tokens:
+                self._store(partial(plan_answers, answers=answers, by=f"{self.options.name} curator"), reply)
 
     def _announce(self, packets: Sequence[Packet]) -> None:
         agent, options = self.calls.agent, self.options
@@ -185,7 +218,9 @@ class _Session:
         self.reading.remaining = len(to_read(self.state, private=private))
 
 
-def consult(project: Project, options: AgentOptions, *, commit: bool = False) -> tuple[Reading, Result]:
+def consult(
+    project: Project, options: AgentOptions, *, commit: bool = False, curates: bool = True
+) -> tuple[Reading, Result]:
     """Returns what was read, and the files that were written. An agent's failure is in the first, and is not raised."""
     project.require_memory()
     project.writable_tree()
@@ -195,6 +230,8 @@ def consult(project: Project, options: AgentOptions, *, commit: bool = False) ->
         if not project.git:
             raise ApplyError(f"it is shown only what git tracks, and {project.no_git}")
         session.run()
+        if curates and not session.reading.failures:
+            session.curate()
     except ApplyError as error:
         session.fail("the audit", excerpt(str(error), 400))
     reading = session.reading

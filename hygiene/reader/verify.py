@@ -1,6 +1,7 @@
 """What a verifier is shown of a reader's corrections, and what its verdicts do."""
 
 from collections.abc import Iterator, Sequence
+from difflib import unified_diff
 from itertools import groupby
 from typing import Annotated, Literal
 
@@ -59,8 +60,11 @@ def change_of(proposal: Proposal) -> Change:
     )  # fmt: skip
 
 
-def _marked(mark: str, text: str) -> Iterator[str]:
-    return (f" {mark} {line}" for line in text.split("\n") if text)
+def _diff(change: Change) -> Iterator[str]:
+    """Of a long fence or list, only the lines near a change."""
+    old, new = (text.split("\n") if text else [] for text in (change.old, change.new))
+    for line in list(unified_diff(old, new, n=_LINES_AROUND // 2, lineterm=""))[3:]:
+        yield " | ..." if line.startswith("@@") else f" {line[0].replace(' ', '|')} {line[1:]}"
 
 
 def sections(state: Survey, asked: Sequence[Proposal]) -> Iterator[tuple[list[Change], str]]:
@@ -92,7 +96,7 @@ def sections(state: Survey, asked: Sequence[Proposal]) -> Iterator[tuple[list[Ch
             if proposal:
                 change, at = change_of(proposal), max(at, proposal.entries[0].end)
                 lines.append(f"{change.id if proposal in asked else 'approved already'}, line {change.line}")
-                lines += (*_marked("-", change.old), *_marked("+", change.new))
+                lines += _diff(change)
                 lines += (f" > {line}" for line in change.evidence if proposal in asked)
         yield [change_of(proposal) for proposal in proposals if proposal in asked], "\n".join(lines)
 
@@ -107,7 +111,7 @@ def strictest(rulings: Sequence[Ruling], changes: Sequence[Change]) -> dict[str,
 
 
 def _record(plan: Plan, proposal: Proposal, ruling: Ruling, by: str) -> None:
-    project, reason = plan.project, excerpt(ruling.reason or "", 300)
+    project, reason = plan.project, excerpt(ruling.reason or "", 400)
     if not proposal.private and leaks(project, reason):
         reason = ""
     decision = decision_on(project, proposal, action="uncounted", by=by, via="verifier", reason=reason)

@@ -34,7 +34,7 @@ def _columns_in(line: str) -> list[str] | None:
 
 def read_rows(document: Document) -> list[Row]:
     rows, columns = [], _COLUMNS
-    dates = DateReader(DateReader(, document.bare).zone)
+    dates = DateReader(lines=document.bare)
     for line in document.bare:
         if "|" not in line:
             continue

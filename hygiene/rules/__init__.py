@@ -57,6 +57,20 @@ RULES: list[Callable[[Context], Output]] = [
 ]
 
 
+_FOR_SCRATCH = (
+    *(unreadable.unreadable, unreadable.bad_dates, secrets.secrets, soundness, conflicts.conflicts),
+    *(
+        facts.durable_facts,
+        vanished.vanished_facts,
+        scratch.expired_scratch,
+        budget.over_budget,
+        upkeep.overdue,
+    ),
+)
+LIGHT_RULES = [*(rule for rule in RULES if rule in _FOR_SCRATCH), native.limits_alone]
+"""What expires or guards a scratch note, and what finds an error. None of them reads the code."""
+
+
 def all_codes() -> list[Code]:
     """Every code that is declared in a layout or a rule, by name."""
     packages = map(importlib.import_module, ("hygiene.layouts", __name__))

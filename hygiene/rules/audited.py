@@ -17,11 +17,19 @@ FOUND_FALSE = Code(
 )  # fmt: skip
 
 
+def _lines_only_in(text: str, other: str) -> str:
+    own = (line for line in text.split("\n") if line not in other.split("\n"))
+    return " ".join(own).strip().removeprefix("- ")
+
+
 def correction(context: Context, statement: Statement, record: Audited) -> Proposal:
     text = record.text if record.verdict == "wrong" else ""
     lines, new = rewritten(context.memory.documents[statement.entry.file], statement, text)
     found = f"{excerpt(record.by, 30)} found it {record.verdict}"
-    reason = f'"{excerpt(statement.text.strip().removeprefix("- "))}": {found}'
+    was, now = (_lines_only_in(*sides) for sides in ((statement.text, text), (text, statement.text)))
+    reason = f'"{excerpt(was or statement.text)}": {found}' + (
+        f'; it should read "{excerpt(now, 120)}"' if now else ""
+    )
     edits = [Replace(lines, new, Archive(found)) if new else Move(lines, Archive(found))]
     is_whole_fact = (
         not new and lines is statement.entry and lines.kind != "heading" and lines.tier == "durable"

@@ -21,7 +21,7 @@ from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
-from hygiene.rules.context import Context, Nomination, Output
+from hygiene.rules.context import Context, Doubt, Nomination, Output
 from hygiene.rules.duplicates import absorb, is_statement, supersede
 from hygiene.rules.ledger.usage import superseded_by_the_logs
 from hygiene.rules.native.common import is_forbidden, said
@@ -159,16 +159,21 @@ def _read_together(context: Context, first: Entry, second: Entry) -> bool:
     return one_subject and all(layout.read_together(first, second) for layout in context.memory.layouts)
 
 
+def _is_confirmed(context: Context, doubt: Doubt) -> bool:
+    """True once an agent has found it so. Until then it is a question."""
+    if not (verdict := context.decided.verdict(doubt.key)):
+        context.doubts.append(doubt)
+    return verdict == "nominate"
+
+
 def _deserves_a_reader(context: Context, decision: Judgment, first: Entry, second: Entry) -> bool:
     if not _read_together(context, first, second):
         return False
     native = context.memory.find(Native)
     if native and not decision.by_model and alike_by_design(native, decision.relation, first, second):
-        context.doubts += [(first, second)] if decision.relation == "conflict" else []
-        return False
+        return decision.relation == "conflict" and _is_confirmed(context, Doubt(first, second, "conflict"))
     if native and not decision.by_model and is_only_suspected(decision.relation, first, second):
-        context.doubts.append((first, second))
-        return False
+        return _is_confirmed(context, Doubt(first, second, decision.relation))
     if decision.relation == "conflict":
         replaced = " ".join(entry.fields.get("supersedes", "") for entry in (first, second))
         return {first.own_id, second.own_id}.isdisjoint(replaced.replace(",", " ").split())
@@ -221,6 +226,8 @@ def _across_working_headings(by_key: dict[str, Entry], statements: Sequence[Stat
 
 def conflicts(context: Context) -> Output:
     options, by_key = context.options, {entry.key: entry for entry in oldest_first(context)}
+    if options.carried:
+        by_key = {key: entry for key, entry in by_key.items() if entry.ages}
     nominated = options.nominated | context.project.history.nominated
     native = context.memory.find(Native)
     if native and not options.model and (alone := lone_passages(native)):

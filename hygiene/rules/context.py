@@ -10,16 +10,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from hygiene.claims.audit import AuditState
+from hygiene.claims.statements import Statement
 from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
 from hygiene.layouts.sizes import Size
 from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import digest
 from hygiene.memo import Memo
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Finding, Guard, Place
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Proposal
-from hygiene.model.records import Audited
+from hygiene.model.records import Audited, Run
 from hygiene.project import Project
 from hygiene.records.decided import Decided
 
@@ -64,6 +66,18 @@ class Nomination(NamedTuple):
     newer: str
 
 
+class Doubt(NamedTuple):
+    """Two entries that may disagree, or say the same."""
+
+    first: Entry
+    second: Entry
+    relation: str
+
+    @property
+    def key(self) -> str:
+        return digest(self.relation, self.first.key, self.second.key)
+
+
 Output = Iterable[Finding | Proposal | Nomination]
 
 
@@ -80,6 +94,8 @@ class Options:
     """Keeps a group together as it was shown, for an id that was typed or ticked later."""
     audited: tuple[Audited, ...] = ()
     """Verdicts that are not stored yet."""
+    carried: Run | None = None
+    """With it only the light rules run, and all else stands as this run left it."""
 
 
 @dataclass
@@ -93,8 +109,9 @@ class Context(Memo):
     """From the rules that ran before, less those that someone rejected."""
     silenced: list[Finding] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
-    doubts: list[tuple[Entry, Entry]] = field(default_factory=list)
-    """Pairs that may disagree. They are no finding, and go to the audit."""
+    doubts: list[Doubt] = field(default_factory=list)
+    doubted_lines: set[tuple[str, int]] = field(default_factory=set)
+    """What the rules only suspect is no finding, and goes to the reader."""
     _flagged: dict[Code | Guard, set[Entry]] = field(default_factory=dict)
 
     def shows(self, finding: Finding) -> bool:
@@ -119,6 +136,10 @@ class Context(Memo):
     @cached_property
     def audit(self) -> AuditState:
         return self.project.audit_of(self.memory, self.options.audited)
+
+    def is_doubted(self, statement: Statement) -> bool:
+        lines = range(statement.line, statement.end_line + 1)
+        return any((statement.entry.file, line) in self.doubted_lines for line in lines)
 
     @property
     def is_audited(self) -> bool:

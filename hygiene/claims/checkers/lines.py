@@ -21,7 +21,7 @@ def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
     if not 0 < claim.last_line <= len(then) or then.count(line := then[claim.last_line - 1]) > 1:
         return None
     if line not in (now := code.text(paths[0]).split("\n")):
-        return Verdict(claim, "unknown", "has changed since the note was written")
+        return Verdict(claim, "unknown", "has changed since the note was written", is_a_doubt=True)
     if abs((number := now.index(line) + 1) - claim.last_line) <= _NEAR:
         return None
     return Verdict(claim, "wrong", f"is now line {number}", subject=f"lines of {paths[0]}")

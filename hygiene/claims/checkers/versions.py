@@ -151,7 +151,7 @@ def _version(code: Codebase, mention: Mention) -> Verdict | None:
         return None
     keys = keys_in(edit.path, code.old_text(edit.old))
     if not (versions := sorted({now[edit.path][key] for key in keys if key in now[edit.path]})):
-        return Verdict(claim, "unknown", f"stood in {edit.path} until {edit.commit.named}")
+        return Verdict(claim, "unknown", f"stood in {edit.path} until {edit.commit.named}", is_a_doubt=True)
     precision = claim.value.count(".") + 1
     shortened = {".".join(version.split(".")[:precision]) for version in versions}
     # "Java 21, built with JDK 26" knows of both.

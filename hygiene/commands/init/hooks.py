@@ -13,14 +13,17 @@ SETTINGS = {
     "codex": ".codex/hooks.json",
     "gemini": ".gemini/settings.json",
 }
-_COMMAND = "if command -v hygiene >/dev/null; then hygiene hook; fi"
 
 
 def _events(tool: str) -> dict[str, list[object]]:
-    if tool == "claude":  # The plugin has the same.
-        return dict(json.loads(bundled("schedules", "claude", "settings.json").read_text("utf-8"))["hooks"])
-    names = ("SessionStart", "AfterAgent" if tool == "gemini" else "Stop")
-    return {name: [{"hooks": [{"type": "command", "command": _COMMAND}]}] for name in names}
+    """The plugin has the same."""
+    events = json.loads(bundled("schedules", "claude", "settings.json").read_text("utf-8"))["hooks"]
+    if tool == "claude":
+        return dict(events)
+    hook = {"type": "command", "command": events["Stop"][0]["hooks"][0]["command"]}
+    return {
+        name: [{"hooks": [hook]}] for name in ("SessionStart", "AfterAgent" if tool == "gemini" else "Stop")
+    }
 
 
 def has_hook(project: Project, tool: str) -> bool:

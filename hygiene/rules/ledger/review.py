@@ -51,7 +51,8 @@ def triggers(project: Project, memory: Memory) -> list[Finding]:
 
 def soundness(context: Context) -> Output:
     if ledger := context.memory.find(Ledger):
-        yield from integrity.integrity(Review(context, ledger))
+        yield from integrity.integrity(review := Review(context, ledger))
+        yield from decay.returning(review)
 
 
 def review_steps(context: Context) -> Output:
@@ -61,7 +62,6 @@ def review_steps(context: Context) -> Output:
     yield from triggers(context.project, context.memory)
     yield from retier.retier(review)
     yield from retier.auto_core(review)
-    yield from decay.returning(review)
     yield from decay.leaving(review, window)
     yield from condense.condensing(review)
     yield from integrity.undeclared(review, window)

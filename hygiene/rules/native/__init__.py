@@ -17,3 +17,8 @@ def native_files(context: Context) -> Output:
         yield from limits.load_limits(context, native)
         yield from unloaded.dead_imports(context, native)
         yield from front_matter.front_matter(context, native)
+
+
+def limits_alone(context: Context) -> Output:
+    if native := context.memory.find(Native):
+        yield from limits.load_limits(context, native)

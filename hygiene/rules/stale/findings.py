@@ -30,6 +30,7 @@ class _Known:
     lines: Sequence[str]
     passed_over: set[int]
     stale: list[tuple[Mention, Verdict]] = field(default_factory=list)
+    doubted: set[int] = field(default_factory=set)
 
 
 def _note_missing_history(project: Project, mentions: Sequence[Mention]) -> None:
@@ -87,7 +88,10 @@ def stale_claims_of(context: Context) -> Iterator[tuple[Mention, Verdict]]:
     for mention, verdict in verdicts:
         if verdict.is_stale and not _may_be_a_sample(mention, verdict, about_the_project):
             known[mention.entry.file].stale.append((mention, verdict))
+        elif verdict.is_stale or verdict.is_a_doubt:
+            known[mention.entry.file].doubted.add(mention.entry.line + mention.line)
     for path, entries in files.items():
+        context.doubted_lines.update((path, line) for line in known[path].doubted)
         by_line = {entry.start: entry for entry in entries} if known[path].stale else {}
         for mention, verdict in known[path].stale:
             if mention.claim.name not in context.workspace.planned:

@@ -166,7 +166,6 @@ def _idle_changes(context: Context, checked: dict[Entry, list[Verdict]]) -> set[
     )
     vouched = {entry.statement for step in steps for entry in step.entries}
     quiet = [fact for fact in changed if statement_hash(fact) in vouched and not _is_due(context, fact)]
-    project.codebase.past.look_up_texts(v.first_change for f in quiet for v in checked[f] if v.first_change)
     return {(f, v) for f in quiet for v in checked[f] if not may_bear_on(project.codebase, f.text, v)}
 
 
