@@ -160,7 +160,7 @@ class CodeWords:
         code = self.code
 
         def has(name: str) -> bool:
-            return has_word(code.blob(name), word) and uses(code.old_text(name), word)
+            return code.kept(("uses", name, word), lambda: uses(code.old_text(name), word))
 
         edits = code.edits_of(sorted(paths, key=lambda path: (is_test(path), path)))
         if found := next((edit for edit in edits if has(edit.old) and not has(edit.new)), None):

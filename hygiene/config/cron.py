@@ -24,7 +24,7 @@ def five_fields(expression: str) -> str:
 def firings(expression: str, after: datetime, zone: tzinfo) -> Iterator[datetime]:
     """The times that a schedule fires, strictly after `after`."""
     # In the hour that repeats when clocks go back, CronSim may offer a time that has passed.
-    upcoming = CronSim(five_fields(expression), after.astimezone(zone))
+    upcoming = CronSim(five_fields(expression), datetime.fromtimestamp(after.timestamp(), zone))
     return (moment for moment in upcoming if moment.timestamp() > after.timestamp())
 
 

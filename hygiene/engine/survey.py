@@ -8,7 +8,6 @@ from functools import cached_property
 from hygiene.engine.gates import gated
 from hygiene.engine.score import Score, score
 from hygiene.errors import InputError
-from hygiene.files.source import WorkTree
 from hygiene.layouts.base import Memory
 from hygiene.markdown.words import excerpt
 from hygiene.model.findings import Finding
@@ -57,9 +56,6 @@ def survey_of(context: Context) -> Survey:
                 not item.settles or context.shows(item.settles)
             ):
                 context.proposals.append(item)
-    is_whole = context.memory is context.project.memory and not context.options.carried
-    if is_whole and isinstance(context.project.source, WorkTree):
-        context.project.cache.save()
     return Survey(context, context.findings, gated(context), context.silenced, nominated)
 
 

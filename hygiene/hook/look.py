@@ -37,6 +37,7 @@ def _look(project: Project, git: GitView, session: str, is_start: bool, then: Af
             # What a pull has brought is not the session's doing.
             theirs = {line.key for line in false_lines(survey(project.at(pulled)))}
             note_as_known(sessions_of(project), session, known | theirs)
+        staged.cache.save()
         remember(project, lines)
         then(staged, lines)
 

@@ -101,12 +101,12 @@ def result_of(plan: Plan, *, will_be_logged: bool) -> Result:
     waiting = open_proposals(plan)
     if plan.op == LIGHT:
         findings = [f for f in findings if f.code.light or f.is_error]
-        standing = sum(not p.op.has(Trait.LIGHT) and p.gate != "auto" for p in waiting)
+        asked = {p.id for p in waiting if p.gate != "auto"}
         if carried := plan.options.carried:
-            standing = sum(name.startswith("p-") for name in carried.open)
-        if standing:
-            plan.notices.append(f"Proposals of the last full pass that still stand: {standing}.")
+            asked = {name for name in carried.open if name.startswith("p-")}
         waiting = [proposal for proposal in waiting if proposal.op.has(Trait.LIGHT)]
+        if standing := len(asked - {proposal.id for proposal in waiting}):
+            plan.notices.append(f"Proposals of the last full pass that still stand: {standing}.")
     drop, excuse = score_drop(project, before, after) if is_pass else (None, "")
     plan.notices += [excuse] if excuse and excuse not in plan.notices else []
 

@@ -1,6 +1,7 @@
 """The pass: measure, flag, propose, gate, snapshot, apply, verify, log."""
 
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 
 from hygiene.engine.plan import Plan, Progress
@@ -41,10 +42,15 @@ def _light_plan(project: Project, phase: int, progress: Progress) -> Plan | None
     plan = Plan(project, LIGHT, phase, Options(carried=last), progress)
     if any(box.shown_as_approved for _, box in all_boxes(plan)):
         return None
-    would_wait = (p for p in plan.state.proposals if p.gate != "auto" or phase == 1)
-    listed = (line.op for private in (False, True) for line in project.history.listed(private) or ())
-    ops = (*(proposal.op for proposal in would_wait), *map(Op.named, (*last.unapplied, *listed)))
-    return None if any(op.has(Trait.LIGHT) for op in ops) else plan
+    # What a light pass leaves waiting must be listed already.
+    own = [p for p in plan.state.proposals if p.op.has(Trait.LIGHT)]
+    waiting = {p.id: 1 for p in own if p.gate != "auto"} | Counter(
+        p.op for p in own if p.gate == "auto" and phase == 1
+    )
+    listed = (line for private in (False, True) for line in project.history.listed(private) or ())
+    known = {line.id: 1 for line in listed if Op.named(line.op).has(Trait.LIGHT)}
+    known |= {op: count for op, count in last.unapplied.items() if Op.named(op).has(Trait.LIGHT)}
+    return plan if waiting == known else None
 
 
 def plan_pass(project: Project, options: RunOptions, *, apply: bool = True) -> Plan:
@@ -126,6 +132,7 @@ def check(
     require_known_codes(select, "--select")
     plan = plan_pass(project, RunOptions(), apply=False)
     result = result_of(plan, will_be_logged=False)
+    project.cache.save()
     result.notices += project.memory.notices
     if project.source.kind(JOURNAL) == "folder":
         result.notices.append(

@@ -146,6 +146,7 @@ def _after_writing(plan: Plan, result: Result, commit: bool) -> None:
         entry for proposal in plan.applied if proposal.op.has(Trait.MASKS) for entry in proposal.entries
     ]
     if plan.op != LIGHT:
+        plan.project.cache.save()
         remember(plan.project, list(false_lines(plan.state)))
     if masked:
         # Of a key on many lines, its longest is enough to find it.

@@ -152,16 +152,21 @@ class _Session:
         return incomplete
 
     def complete(self, incomplete: Sequence[tuple[Change, Ruling]]) -> None:
-        """Sends each back once, with the other lines that the verifier has named."""
+        """Sends each back once, with its neighbours and the other lines that the verifier has named."""
         notes: dict[str, list[str]] = defaultdict(list)
         for statement in (audited.statement for audited in self.state.context.audit.all):
             file, lines = statement.entry.file, range(statement.line, statement.end_line + 1)
             for change, ruling in incomplete:
                 is_here = file == change.file and change.line <= statement.line <= change.end_line
+                is_near = file == change.file and change.line - 8 <= statement.line <= change.end_line + 8
                 if is_here and ruling.verdict == "incomplete":
                     notes[statement.id].append(f"a verifier finds the correction incomplete: {ruling.reason}")
                 elif not is_here and any(f"{file}:{line}" in ruling.also for line in lines):
                     notes[statement.id].append(f"a verifier finds that it needs mending too: {ruling.reason}")
+                elif is_near and ruling.verdict == "incomplete" and not (is_here or notes[statement.id]):
+                    notes[statement.id].append(
+                        "it stands near a correction: change it only if that makes it false"
+                    )
         self._read_again(notes, must_start=True)
 
     def curate(self) -> None:

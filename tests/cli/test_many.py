@@ -59,7 +59,9 @@ def test_every_auto_memory_is_checked_against_its_own_repository(tmp_path, home)
     assert result["gone"] == [str(gone.parent)]
     shown = hygiene("check", "--claude-memory").out
     assert shown.count("is now src/tools.py") == 3 and str(gone.parent) in shown and "init --private" in shown
-    assert everything(tmp_path) == before
+    assert {
+        path: data for path, data in everything(tmp_path).items() if "hygiene-cache" not in path.parts
+    } == before
 
 
 def test_a_transcript_settles_which_of_two_folders_a_name_means(tmp_path, home):

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.claims.helpers import change
+from tests.helpers.support import Repo
 from tests.reader.helpers import MENDED, start
 
 CODE = "def draw():\n    return 'label'\n"
@@ -124,3 +125,11 @@ def test_init_adds_the_hook_once_for_each_agent_and_keeps_their_settings(shop):
     }.items():
         hooks = json.loads(shop.read(path))["hooks"]
         assert [json.dumps(hooks[event]).count("hygiene hook") for event in ("SessionStart", stop)] == [1, 1]
+
+
+def test_what_a_pull_has_brought_does_not_block(shop, tmp_path):
+    clone = Repo.clone(shop.root, tmp_path / "clone")
+    assert hook(clone, "SessionStart") == ""
+    change(shop, MOVED)
+    clone.git("pull", "-q")
+    assert hook(clone, "Stop") == "" and "src/labels.py" in hook(clone, "SessionStart", session="b")

@@ -327,3 +327,22 @@ def test_real_projects_run_in_every_phase(repo, name):
     assert "bad-budget" not in codes(results[0])
     added = repo.files()["memory-run-log.md"].removeprefix(log.rstrip()).decode()
     assert added.count("| hygiene-full |") == 3 and added.count("| ts |") == (not log)
+
+
+def test_a_light_pass_reads_no_code_and_leaves_the_score_and_the_proposals(rotten, monkeypatch):
+    rotten.hygiene("init")
+    rotten.hygiene("run", "--apply", code=None)
+    rotten.hygiene("write", "The disk is nearly full [ttl: 1h]", "--by", "ana")
+    rotten.hygiene("run", "--apply", code=None)
+    twin = rotten.copy_to(rotten.root.with_name("twin"))
+    with monkeypatch.context() as patch:
+        patch.setattr("hygiene.loop.passes._light_plan", lambda *_: None)
+        whole = twin.json("run", "--light", "--apply", now=later(hours=3), code=None)
+    monkeypatch.delattr("hygiene.project.Project.codebase")
+    light = rotten.json("run", "--light", "--apply", now=later(hours=3), code=None)
+    assert ops(light, "applied") == ["expire"] and "<!-- hygiene:p-" in rotten.read()
+    assert (light["score"], light["notices"], rotten.read()) == (
+        whole["score"],
+        whole["notices"],
+        twin.read(),
+    )

@@ -24,7 +24,8 @@ def main():
     }
     with log.open("a") as file:
         file.write(json.dumps(seen) + "\n")
-    turn = rules[task["role"]][min(earlier, len(rules[task["role"]]) - 1)]
+    turns = rules.get(task["role"], [{}])
+    turn = turns[min(earlier, len(turns) - 1)]
     for path, text in turn.get("@write", {}).items():
         Path(path).write_text(text)
     time.sleep(turn.get("@sleep", 0))

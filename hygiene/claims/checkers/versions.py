@@ -176,16 +176,24 @@ def _dependencies(text: str) -> set[str]:
     return {name if name.startswith("@") else name.rpartition("/")[2] for name in names}
 
 
+def _taken_out_of(code: Codebase, path: str) -> list[str]:
+    removed = set[str]()
+    for edit in code.edits_of([path]):
+        removed |= set(code.old_text(edit.old).splitlines()) - set(code.old_text(edit.new).splitlines())
+    return sorted(_dependencies("\n".join(sorted(removed))))
+
+
 def _once_declared(code: Codebase) -> dict[str, list[str]]:
     """Returns the files that each dependency was ever taken out of."""
     found: dict[str, list[str]] = {}
     manifests = [
         path for path, text in declaring_files(code).items() if "dependenc" in text or "require" in text
     ]
-    for edit in code.edits_of(path for path in manifests if not _is_pin(path)):
-        removed = set(code.old_text(edit.old).splitlines()) - set(code.old_text(edit.new).splitlines())
-        for name in _dependencies("\n".join(removed)):
-            found.setdefault(name, []).append(edit.path)
+    for path in (path for path in manifests if not _is_pin(path)):
+        for name in code.kept(
+            ("dependencies", path, *code.version_of(path)), partial(_taken_out_of, code, path)
+        ):
+            found.setdefault(name, []).append(path)
     return found
 
 

@@ -44,6 +44,8 @@ def _lines(file: NativeFile) -> Lines:
 def _family(file: NativeFile) -> str:
     if posixpath.basename(file.path) in _MAIN_FILES and not file.document.private:
         return "main " + folder_of(file.path.removeprefix(".github/"))
+    if file.files.layout == "skills":
+        return "skill " + file.path.split("/", 2)[2]
     is_note = file.on_demand and file.files.syntax in ("markdown", "topic")
     return file.reaches[0].agent if is_note and not all(not e.can_be_folded for e in file.entries) else ""
 
@@ -71,7 +73,7 @@ def _drift(file: NativeFile, own: Lines, other: Lines) -> list[Place]:
 
 
 def _remedy(first: NativeFile, second: NativeFile, *, both_have_more: bool) -> str:
-    if first.on_demand:
+    if first.on_demand and first.files.layout != "skills":
         return "Keep one of them."
     importer, kept = (second, first) if posixpath.basename(first.path) == "AGENTS.md" else (first, second)
     # The importer's agent would be told what is meant for the other alone.
@@ -97,6 +99,8 @@ def twins(context: Context, native: Native) -> Output:
                 continue
             named.add(second.path)
             sides = [side for side in (_drift(second, theirs, ours), _drift(first, ours, theirs)) if side]
+            if not sides and family.startswith("skill "):
+                continue  # Each agent looks for skills in a folder of its own.
             drift = "; ".join(
                 f"only {side[0].file} has {'lines' if side[1:] else 'line'} {listing([str(p.line) for p in side])} "
                 f'("{excerpt(side[0].text, 40)}")'

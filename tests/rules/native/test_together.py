@@ -118,3 +118,16 @@ def test_a_nested_file_may_give_its_folder_another_value(repo):
     repo.write("AGENTS.md", "## Testing\n\n- Run tests with pytest\n")
     repo.write("web/AGENTS.md", "## Testing\n\n- Run tests with vitest\n")
     assert repo.check()["findings"] == []
+
+
+def test_copies_of_a_skill_are_a_finding_once_they_drift(repo):
+    steps = "".join(
+        f"- Step {word} of the release needs its own tag and its own note.\n" for word in "abcdefgh"
+    )
+    for folder in (".claude", ".agents"):
+        repo.write(f"{folder}/skills/release/SKILL.md", f"# Release\n\n{steps}")
+    repo.commit()
+    assert repo.check()["findings"] == []
+    repo.append(".agents/skills/release/SKILL.md", "- Sign the tag with the team's key.\n")
+    (finding,) = repo.check()["findings"]
+    assert finding["code"] == "duplicate" and "Sign the tag" in finding["message"]
