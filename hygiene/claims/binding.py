@@ -63,6 +63,8 @@ def settled(code: Codebase, mention: Mention, verdict: Verdict) -> Verdict:
         return doubt(verdict, "the note may say so itself")
     if not commit or mention.claim.kind in ("link", "wikilink"):
         return verdict
+    if not verdict.new_path and code.first_written(mention.entry.file, mention.sentence) is commit:
+        return doubt(verdict, "that commit also wrote the sentence")
     origin = origin_of(code, mention)
     if origin and not code.is_after(commit, origin) and (origin is commit or not verdict.is_unambiguous):
         return doubt(verdict, "the note was written with that, or after it")

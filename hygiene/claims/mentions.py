@@ -73,7 +73,11 @@ class Mention:
             return False
         # Instructions are there to be followed, so even their examples should name files that exist.
         is_followed = self.entry.layout in INSTRUCTION_LAYOUTS and self.entry.layout not in REFERENCE_LAYOUTS
-        return (is_followed and self.claim.kind in ("path", "link", "command")) or not self.is_aside
+        # A bare file name in one shows only how such files are named.
+        points = self.claim.kind in ("link", "command") or (
+            self.claim.kind == "path" and "/" in self.claim.written
+        )
+        return (is_followed and points) or not self.is_aside
 
     @property
     def is_aside(self) -> bool:

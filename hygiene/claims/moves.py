@@ -45,6 +45,14 @@ def _is_same_file(code: Codebase, old: str, new: str, commit: Commit) -> bool:
     return name == new_name and any(arrived)
 
 
+def _most_arrived(commit: Commit, old: str, new: str) -> bool:
+    """A folder whose files went different ways has no successor, though git may pair only those of one way."""
+    inside = [path.removeprefix(old) for path in commit.changes if path.startswith(old + "/")]
+    folders = {path.split("/")[1] for path in inside}
+    arrived = {path.split("/")[1] for path in inside if new + path in commit.changes}
+    return not arrived or 3 * len(arrived) >= 2 * len(folders)
+
+
 def _shared_start(first: str, second: str) -> int:
     return len(posixpath.commonpath([first.lower(), second.lower()]).split("/"))
 
@@ -66,6 +74,8 @@ def successor(code: Codebase, path: str) -> str:
     if not new or _is_retired(path, new):
         return ""
     if commit and path in commit.changes and not _is_same_file(code, path, new, commit):
+        return ""
+    if commit and path not in commit.changes and not _most_arrived(commit, path, new):
         return ""
     # Of several copies git may follow any. The one that is meant lies where the old one did.
     twins = code.live.ending(posixpath.basename(new)) if new in code.files else [new]

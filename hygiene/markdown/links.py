@@ -18,10 +18,11 @@ _DEFINITION = regex(
 )
 WIKILINK = regex(r"\[\[([^\[\]|#:\n]{1,200})[^\[\]\n]{0,200}\]\]")
 _INDEX_LINE = regex(r"\s*+(?:(?:[-*+]|\d+[.)]) +)?[*_]{0,2}\[(?![ xX]\] )")
-_ANCHOR = regex(
-    r"(?m)^ {0,3}#{1,6} (.*)|^(.+)\n(?:={3,}|-{3,})\s*$|\b(?:id|name)=[\"']([^\"'\n]+)|\{ ?#([\w-]+)"
-    r"|<h[1-6][^<>]*+>(?>(?:\s|<[^<>]*+>)*)([^<>]+)"
+# Sites indent the headings of a tab, and let a heading or a tag name its own anchor.
+_HEADING = regex(
+    r"(?m)^[ \t>]*+#{1,6} (.*)|^(.+)\n(?:={3,}|-{3,})\s*$|<h[1-6][^<>]*+>(?>(?:\s|<[^<>]*+>)*)([^<>]+)"
 )
+_NAMED_ANCHOR = regex(r"\b(?:id|name)=[\"']([^\"'\n]+)|\{:? ?#([\w-]+)[^{}\n]*+\}?")
 
 
 class Link(NamedTuple):
@@ -101,5 +102,6 @@ def loose_name(name: str) -> str:
 
 
 def has_anchor(text: str, anchor: str) -> bool:
-    wanted = {letters_of(anchor), letters_of(re.sub(r"-\d+$", "", anchor))}
-    return any(letters_of("".join(groups)) in wanted for groups in _ANCHOR.findall(without_fences(text)))
+    wanted, prose = {letters_of(anchor), letters_of(re.sub(r"[-_]\d+$", "", anchor))}, without_fences(text)
+    found = (*_NAMED_ANCHOR.findall(prose), *_HEADING.findall(_NAMED_ANCHOR.sub("", prose)))
+    return any(letters_of("".join(groups)) in wanted for groups in found)

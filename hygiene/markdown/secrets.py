@@ -129,7 +129,7 @@ _SLOTS = [
 ]
 _BEFORE_A_VALUE = regex(r"(?:pass|pwd|secret|token|key)\w{0,20}[\"'`*]{0,3}(?: {0,3}[:=]| (?:\S+ \S+ )?is )")
 _PLACEHOLDER = regex(
-    r"(?i)x{6}|\*{3}|\.{3}|…|your|example|placeholder|changeme|redacted|dummy|^[$%<{\[@]|^pass(word)?$|^secret$"
+    r"(?i)x{6}|\*{3}|\.{3}|…|your|example|placeholder|changeme|redacted|dummy|fake|^[$%<{\[@]|^pass(word)?$|^secret$"
 )
 _NAME_OR_PATH = regex(
     r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[~./]\S*|\w+://\S*|[\w./-]+\.[a-z]{1,5}(:[\d-]+)?|[\d:.TZ+-]+"

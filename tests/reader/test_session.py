@@ -53,6 +53,7 @@ def test_what_was_paid_for_is_not_asked_again(repo, agent, layout):
     asked = len(agent.tasks)
     assert repo.json(*FIX, "--by", "ana")["tokens"] == 0
     assert repo.json(*FIX)["tokens"] == 0 and len(agent.tasks) == asked
+    # A fact that has an owner waits for them.
     assert (FALSE not in repo.read(file).partition("## Hygiene")[0]) == (layout != "tiers"), (
         "A fact that has an owner waits for them."
     )

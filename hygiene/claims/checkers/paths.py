@@ -125,6 +125,8 @@ def _still_fits(code: Codebase, mention: Mention, path: str, new: str, commit: C
         return False
     if path not in _meanings(code, mention) or "/" not in mention.claim.name or mention.rows:
         return True
+    if new in live and not code.is_after(commit, origin_of(code, mention)):
+        return True
     # A namesake that came with the deletion, or after it, may be the same file written anew.
     arrivals = (arrival for namesake in live for arrival in code.commits_of(namesake)[-1:])
     return not new and (path not in commit.changes or not all(code.is_after(commit, a) for a in arrivals))
@@ -221,7 +223,8 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
     for mention, old in doubted.items():
         if old:
             verdict = _missing(code, mention, old)
-            if verdict and old[0] in _meanings(code, mention):
+            # A bare word such as `projects/` may be any folder, if the note came later.
+            if verdict and old[0] in _meanings(code, mention) and not mention.claim.name.isalpha():
                 verdict = replace(verdict, is_unambiguous=True)
         elif mention.rows:
             verdict = _never_there(code, mention, trees[id(mention.rows)])

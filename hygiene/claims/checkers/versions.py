@@ -20,6 +20,7 @@ from hygiene.markdown.patterns import regex
 _DEEPEST, _MOST_CHARACTERS = 2, 50_000
 # A folder with more files than this holds data or logs.
 _MOST_IN_A_FOLDER = 100
+_MOST_WORDS_OF_A_DECLARATION = 18
 _OTHER_NAMES = {"go": "go|golang", "node": "node|nodejs|nvmrc", "java": "java|jdk|maven.compiler"}
 _WITH_A_NUMBER = regex(r"(?m)^(?:[^\n\d]*+\d.*|.*+(?=\n\s*+<version>))")
 _WORD = regex(r"[A-Za-z][a-z]*+")
@@ -160,6 +161,8 @@ def _version(code: Codebase, mention: Mention) -> Verdict | None:
     # Where another file gives that name a third value, the note may have meant either.
     rivals = (values[key] for values in now.values() for key in keys if key in values)
     is_certain = len(shortened) == 1 and all(_agrees(min(shortened), rival) for rival in rivals)
+    # A longer sentence says something about that version, which may not hold of the new one.
+    is_certain = is_certain and len(mention.sentence.split()) <= _MOST_WORDS_OF_A_DECLARATION
     return Verdict(
         claim, "wrong", f"is given as {claim.value}, and is {versions[0]} now in {edit.path}",
         subject=f"{claim.name} {claim.value}", commit=edit.commit,

@@ -85,6 +85,14 @@ def _remedy(first: NativeFile, second: NativeFile, *, both_have_more: bool) -> s
     return f"Keep the shared text in {kept.path}, and put `@{name}` in its place in {importer.path}."
 
 
+def _were_the_same(context: Context, first: NativeFile, second: NativeFile) -> bool:
+    """Each agent needs its own copy of a skill, and one that always differed was adapted to it."""
+    ours, theirs = (
+        {edit.new for edit in context.project.codebase.edits_of([file.path])} for file in (first, second)
+    )
+    return any(blob.strip("0") for blob in ours & theirs)
+
+
 def twins(context: Context, native: Native) -> Output:
     families: dict[str, list[NativeFile]] = defaultdict(list)
     for file in native.files.values():
@@ -99,8 +107,8 @@ def twins(context: Context, native: Native) -> Output:
                 continue
             named.add(second.path)
             sides = [side for side in (_drift(second, theirs, ours), _drift(first, ours, theirs)) if side]
-            if not sides and family.startswith("skill "):
-                continue  # Each agent looks for skills in a folder of its own.
+            if family.startswith("skill ") and not (sides and _were_the_same(context, first, second)):
+                continue
             drift = "; ".join(
                 f"only {side[0].file} has {'lines' if side[1:] else 'line'} {listing([str(p.line) for p in side])} "
                 f'("{excerpt(side[0].text, 40)}")'

@@ -72,6 +72,10 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
     # A line that has both names may be about the difference between them.
     if claim.kind != "link" and _times_in(line.replace(claim.written, " "), verdict.replacement.rstrip("/")):
         return True
+    if claim.kind == "path" and any(
+        claim.written in address for address in re.findall(r"https?://\S+", line)
+    ):
+        return True
     if claim.kind in _POINTERS:
         # In a command or in prose, a name with a space would be read as two.
         is_split = len(verdict.replacement.split()) > len(claim.written.split())

@@ -131,3 +131,15 @@ def test_copies_of_a_skill_are_a_finding_once_they_drift(repo):
     repo.append(".agents/skills/release/SKILL.md", "- Sign the tag with the team's key.\n")
     (finding,) = repo.check()["findings"]
     assert finding["code"] == "duplicate" and "Sign the tag" in finding["message"]
+
+
+def test_a_skill_that_was_adapted_from_the_start_has_not_drifted(repo):
+    steps = "".join(
+        f"- Step {word} of the release needs its own tag and its own note.\n" for word in "abcdefgh"
+    )
+    for folder in (".claude", ".agents"):
+        repo.write(
+            f"{folder}/skills/release/SKILL.md", f"# Release\n\n{steps}- Hand it to the helper of {folder}.\n"
+        )
+    repo.commit()
+    assert repo.check()["findings"] == []

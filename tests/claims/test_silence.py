@@ -1,0 +1,84 @@
+"""Notes that look stale and are not, and repairs that would be wrong."""
+
+import pytest
+
+from tests.claims.helpers import change, rot, stale
+
+CODE = "".join(f"def work_{n}():\n    return {n}\n" for n in range(5))
+
+
+@pytest.mark.parametrize(
+    ("page", "anchor"),
+    [
+        ("## Retries and failures {#retries}\n", "retries"),
+        ("## Retries and failures {#retries}\n", "retries-and-failures"),
+        ('=== "Linux"\n\n    ### Huge pages\n', "huge-pages"),
+        ("## Queues\n\n## Queues\n", "queues_1"),
+    ],
+)
+def test_an_anchor_that_a_site_makes_is_there(repo, page, anchor):
+    change(repo, {"guide.md": page, "CLAUDE.md": f"- [One](guide.md#{anchor})\n- [Two](guide.md#absent)\n"})
+    assert [finding["line"] for finding in repo.check()["findings"]] == [2]
+
+
+def test_a_sentence_that_came_with_the_removal_knew_of_it(repo):
+    change(repo, {"src/wrap.py": CODE, "CLAUDE.md": "- Wrappers are in `src/wrap.py`.\n"})
+    change(repo, {"src/wrap.py": None, "CLAUDE.md": "- Add no docs, tests or features for `src/wrap.py`.\n"})
+    assert (stale(repo.check()), repo.check()["doubts"]) == ([], 1)
+
+
+def test_a_later_note_may_name_a_moved_file_by_its_end(repo):
+    change(repo, {"shop/util.py": CODE})
+    change(repo, {"shop/util.py": None, "slim/shop/util.py": CODE})
+    change(repo, {"CLAUDE.md": "- Helpers are in `shop/util.py`.\n"})
+    assert stale(repo.check()) == []
+
+
+def test_a_later_note_may_mean_any_folder_by_a_bare_word(repo):
+    change(repo, {"projects/a.py": CODE})
+    change(repo, {"projects/a.py": None})
+    change(repo, {"CLAUDE.md": "- Users keep their notes in `projects/`.\n"})
+    assert stale(repo.check()) == []
+
+
+@pytest.mark.parametrize(
+    ("note", "file"),
+    [
+        ("- Partials start with an underscore, e.g. `_total.py`.", "CLAUDE.md"),
+        ("- Answer with `overall_score`.", ".claude/agents/judge.md"),
+        ('```sh\nshop init --name "TodoApp"\n```', "CLAUDE.md"),
+    ],
+)
+def test_a_sample_is_no_claim(repo, note, file):
+    change(repo, {"src/_total.py": 'report = {"overall_score": 1, "name": "TodoApp"}\n', file: note + "\n"})
+    change(repo, {"src/_total.py": None})
+    assert stale(repo.check()) == []
+
+
+@pytest.mark.parametrize(
+    ("note", "before", "after"),
+    [
+        (
+            "See [src/a.py](https://example.org/blob/main/src/a.py).",
+            {"src/a.py": CODE},
+            {"src/a.py": None, "lib/a.py": CODE},
+        ),
+        (
+            "The source is in `web/app/`.",
+            {"web/app/logo.txt": CODE, "web/app/main.js": "a()\n", "web/app/page.js": "b()\n"},
+            dict.fromkeys(("web/app/logo.txt", "web/app/main.js", "web/app/page.js"))
+            | {"web/public/logo.txt": CODE},
+        ),
+        (
+            "The name of the client is lost on every call, because the handler of Node 20 makes a fresh transport for "
+            "each request that it gets.",
+            {".nvmrc": "20\n"},
+            {".nvmrc": "22\n"},
+        ),
+    ],
+)
+def test_it_is_found_and_left_to_a_reader(repo, note, before, after):
+    rot(repo, note, before, after)
+    repo.git("clean", "-qfd")
+    result = repo.check()
+    assert len(stale(result)) == 1 and result["proposals"] == []
