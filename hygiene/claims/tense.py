@@ -11,6 +11,7 @@ from hygiene.markdown.spans import sentences
 from hygiene.model.entries import Entry
 
 # A name may itself hold such a word, as `old_client.py` does.
+_EARLIER_IN_A_LIST = regex(r" `[^`]++`(?:, `[^`]++`)*+,?(?: or| and)? `?$")
 _NAME = regex(r"(?a)(?<![\w./-])(?=[\w./-]{0,200}?(?:[/_]|\.\w\w))[\w./-]++")
 BOLD_TITLE = regex(r"\*\*([^*]{4,300})\*\*")
 _ARCHIVED = regex(r"(?i)(?:^|/)_?archived?/")
@@ -72,7 +73,8 @@ def is_asserted(claim: Claim, before: str, after: str) -> bool:
 
 def is_aside(claim: Claim, before: str, after: str) -> bool:
     """True for an example, a file that is still to be made, and a part of a story."""
-    if cue("example").search(before) or (claim.kind == "path" and cue("to-make").search(before[-120:])):
+    lead = _EARLIER_IN_A_LIST.sub(" ", before[-120:])
+    if cue("example").search(before) or (claim.kind == "path" and cue("to-make").search(lead)):
         return True
     return claim.form in ("prose", "span") and bool(cue("story").search(_NAME.sub(" ", f"{before} {after}")))
 

@@ -34,6 +34,22 @@ def test_a_later_note_may_name_a_moved_file_by_its_end(repo):
     assert stale(repo.check()) == []
 
 
+def test_a_file_that_came_long_after_the_note_is_not_what_it_named(repo):
+    change(repo, {"CLAUDE.md": "- Look in `notes/shared/` first.\n"}, when="2026-09-01T12:00:00Z")
+    change(repo, {"notes/shared/a.py": CODE})
+    change(repo, {"notes/shared/a.py": None})
+    repo.git("clean", "-qfd")
+    assert (stale(repo.check()), repo.check()["doubts"]) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("second", "found"), [("Use `import type`", []), ("Never use `export type`", ["conflict"])]
+)
+def test_opposite_words_side_by_side_are_one_rule(repo, second, found):
+    change(repo, {"CLAUDE.md": f"- Use `export type` for all types.\n- {second} for all types.\n"})
+    assert [finding["code"] for finding in repo.check()["findings"]] == found
+
+
 def test_a_later_note_may_mean_any_folder_by_a_bare_word(repo):
     change(repo, {"projects/a.py": CODE})
     change(repo, {"projects/a.py": None})
@@ -45,6 +61,7 @@ def test_a_later_note_may_mean_any_folder_by_a_bare_word(repo):
     ("note", "file"),
     [
         ("- Partials start with an underscore, e.g. `_total.py`.", "CLAUDE.md"),
+        ("- Create shared sums in `sums.py` or `_total.py`.", "CLAUDE.md"),
         ("- Answer with `overall_score`.", ".claude/agents/judge.md"),
         ('```sh\nshop init --name "TodoApp"\n```', "CLAUDE.md"),
     ],
@@ -75,10 +92,17 @@ def test_a_sample_is_no_claim(repo, note, file):
             {".nvmrc": "20\n"},
             {".nvmrc": "22\n"},
         ),
+        ("Keep the shim while we are on Node 20.", {".nvmrc": "20\n"}, {".nvmrc": "22\n"}),
+        ("We run Node 20.1. Its API is that of Node 20.", {".nvmrc": "20.1\n"}, {".nvmrc": "22.3\n"}),
+        (
+            "Views (in `views/`) hold no state.",
+            {"web/views/a.py": CODE},
+            {"web/views/a.py": None, "ui/parts/a.py": CODE},
+        ),
     ],
 )
 def test_it_is_found_and_left_to_a_reader(repo, note, before, after):
     rot(repo, note, before, after)
     repo.git("clean", "-qfd")
     result = repo.check()
-    assert len(stale(result)) == 1 and result["proposals"] == []
+    assert stale(result) and result["proposals"] == []

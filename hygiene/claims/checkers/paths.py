@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from hygiene.claims.binding import doubt, origin_of
 from hygiene.claims.claim import Verdict
@@ -21,6 +22,7 @@ from hygiene.markdown.words import listing
 _LEAST_ROWS_THAT_HOLD, _LEAST_SHARE_THAT_HOLDS = 5, 0.5
 # A folder that was emptied this often comes and goes by design.
 _MOST_EMPTYINGS = 2
+_LONGEST_PLAN = timedelta(days=30)
 
 
 def _is_title(code: Codebase, mention: Mention) -> bool:
@@ -132,6 +134,12 @@ def _still_fits(code: Codebase, mention: Mention, path: str, new: str, commit: C
     return not new and (path not in commit.changes or not all(code.is_after(commit, a) for a in arrivals))
 
 
+def _came_after_the_note(code: Codebase, mention: Mention, path: str) -> bool:
+    """Then the note did not copy it from the tree, and may tell of a file that is made and seldom committed."""
+    origin, first = origin_of(code, mention), code.commits_of(path)[-1:]
+    return bool(origin and first and first[0].committed - origin.committed > _LONGEST_PLAN)
+
+
 def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | None:
     claim, path = mention.claim, old[0]
     if not (commit := code.deleted_in(path)) or code.is_ignored(path, *_meanings(code, mention)):
@@ -140,6 +148,8 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
         return None
     if _still_fits(code, mention, path, new := successor(code, path), commit):
         return None
+    if not new and all(_came_after_the_note(code, mention, each) for each in old):
+        return doubt(Verdict(claim, "obsolete", "is gone", commit=commit), "it came long after the note")
     if not new:
         fate = how_it_went(code, path)
         detail = fate if claim.name == path else f"({path}) {fate}"
@@ -154,7 +164,9 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
         return doubt(verdict, f"{user} still names it") if user else verdict
     agreed = all(successor(code, other) in (new, "") for other in old[1:5])
     if new in code.live.all and new not in code.files:
-        agreed = agreed and _is_the_same_folder(code, path, new, commit)
+        # One word such as `views/` may tell what kind of folder is meant, which another name would not.
+        is_one_word = not mention.rows and "/" not in claim.name and claim.name != path
+        agreed = agreed and not is_one_word and _is_the_same_folder(code, path, new, commit)
     replacement = _rewritten(code, mention, path, new) if agreed else ""
     # A tree that has a row for it already would have two.
     new_row = posixpath.join(posixpath.dirname(claim.name), replacement.strip("/"))

@@ -15,6 +15,7 @@ from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_code, is_source, is_test
 from hygiene.claims.mentions import Mention
 from hygiene.claims.words import code_lines, words_of_code
+from hygiene.markdown.cues import cue
 from hygiene.markdown.patterns import regex
 
 _DEEPEST, _MOST_CHARACTERS = 2, 50_000
@@ -163,6 +164,11 @@ def _version(code: Codebase, mention: Mention) -> Verdict | None:
     is_certain = len(shortened) == 1 and all(_agrees(min(shortened), rival) for rival in rivals)
     # A longer sentence says something about that version, which may not hold of the new one.
     is_certain = is_certain and len(mention.sentence.split()) <= _MOST_WORDS_OF_A_DECLARATION
+    is_certain = is_certain and not cue("condition").search(mention.sentence)
+    # So does a line that gives the name another number.
+    is_certain = (
+        is_certain and len({found[1] for found in _numbers_beside(claim.name, mention.line_text)}) < 2
+    )
     return Verdict(
         claim, "wrong", f"is given as {claim.value}, and is {versions[0]} now in {edit.path}",
         subject=f"{claim.name} {claim.value}", commit=edit.commit,

@@ -131,9 +131,11 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
         return True
     words = compare(said(first), said(second))
     both_forbid = all(_DENIAL.search(said(entry)) for entry in (first, second))
-    return words.overlap < _LEAST_OVERLAP_OF_STEPS or (
-        both_forbid and bool(_DENIAL.search(words.left + " " + words.right))
-    )
+    differs_in_a_denial = bool(_DENIAL.search(difference := f"{words.left} {words.right}"))
+    # Opposite words side by side, such as "import" and "export", are mostly two halves of one rule.
+    if _are_side_by_side(first, second) and not differs_in_a_denial and not re.search(r"\d", difference):
+        return True
+    return words.overlap < _LEAST_OVERLAP_OF_STEPS or (both_forbid and differs_in_a_denial)
 
 
 def are_whole_rules(native: Native, *entries: Entry) -> bool:
@@ -154,10 +156,13 @@ def _is_sentence(entry: Entry) -> bool:
     return bool(_SENTENCE.search(said(entry))) or not re.sub(r"\W", "", entry.text).isascii()
 
 
+def _are_side_by_side(first: Entry, second: Entry) -> bool:
+    return first.file == second.file and abs(first.start - second.start) <= 2
+
+
 def _are_neighbouring_cases(first: Entry, second: Entry) -> bool:
     """Whoever wrote two short items side by side had both in sight, and meant the difference."""
-    is_beside = first.file == second.file and abs(first.start - second.start) <= 2
-    return is_beside and not any(
+    return _are_side_by_side(first, second) and not any(
         _is_sentence(entry) or len(entry.text.split()) > 6 for entry in (first, second)
     )
 
