@@ -32,10 +32,12 @@ class Cost:
     mebibytes: float
 
 
-def timed(command: list[str], statuses: tuple[int, ...] = (0, 1)) -> Cost:
+def timed(command: list[str], statuses: tuple[int, ...] = (0, 1), stdin: bytes = b"") -> Cost:
     """Wall time, CPU time with its children, and peak memory of one process, which must end with one of `statuses`."""
     started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.DEVNULL, stdin=subprocess.PIPE)
+    with process.stdin:
+        process.stdin.write(stdin)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in statuses:

@@ -1,4 +1,4 @@
-"""`hygiene check` beside ctxlint, agnix and skillsaw, on the states with known stale lines.
+"""`hygiene check` beside ctxlint, agnix and skillsaw, on the states of rot/more.jsonl.
 
 Usage: ./dev bench peers CLONES [--keep FOLDER]
 
@@ -19,6 +19,7 @@ from urllib.parse import unquote
 from tabulate import tabulate
 
 from benchmarks.common import require_corpus, scratch_folder
+from hygiene.cache import FOLDER
 from tests.helpers.states import rotten_states
 
 PEERS = ("ctxlint", "agnix", "skillsaw")
@@ -55,10 +56,11 @@ def main():
     }
     counts, by_rule, seconds = defaultdict(Counter), defaultdict(Counter), defaultdict(list)
     with scratch_folder() as folder:
-        for state in rotten_states():
+        for state in rotten_states("more"):
             if not (made := state.checked_out(options.clones, options.keep or folder)):
                 continue
             repo, now = made
+            shutil.rmtree(repo.root / ".git" / FOLDER, ignore_errors=True)
             stale = {((repo.root / case["file"]).resolve(), case["line"]) for case in state.cases}
             for tool, command in ({"hygiene": repo.command_line("check", now=now)} | peers).items():
                 results, took = results_of(command, repo, folder)

@@ -1,100 +1,129 @@
 """Everyday commands, each as a ratio to a yardstick that is timed in turns with it.
 
-Usage: ./dev bench speed [--clones CLONES --against HYGIENE] [--keep FOLDER]
+Usage: ./dev bench speed [--clones CLONES] [--first HYGIENE] [--second HYGIENE] [--keep FOLDER]
+
+--first is the command of release b4f39b9, and --second that of 209a0f9. A row that lacks its input is left out.
 """
 
 import argparse
 import compileall
+import json
 import shutil
 import statistics
 import sys
+import time
 from pathlib import Path
 
 from tabulate import tabulate
 
 from benchmarks.common import scratch_folder, timed
 from benchmarks.year import isolate
-from tests.helpers.states import whole_states
-from tests.helpers.support import CHECKOUT, CORPUS, NOW, Repo, later
+from hygiene.cache import FOLDER
+from tests.helpers.states import rotten_states, whole_states
+from tests.helpers.support import CHECKOUT, CORPUS, NOW, Repo
 
 BARE = [sys.executable, "-c", "pass"]
-IMPORTS = [sys.executable, "-c", "import yaml, git, tabulate; from pydantic import BaseModel"]
+IMPORTS = [
+    sys.executable,
+    "-c",
+    "import yaml, git, tabulate, apscheduler.schedulers.blocking; from pydantic import BaseModel",
+]
 HYGIENE = str(Path(sys.executable).with_name("hygiene"))
-REPEATS = 11
 
 
 def line(repo, *arguments, now=NOW):
     return [HYGIENE, *repo.command_line(*arguments, now=now)[3:]]
 
 
-def compared(ours, yardstick, repeats=REPEATS, prepare=lambda: None):
+def with_release(release, command):
+    # With this checkout on its path, the other release would run our code.
+    return ["env", "-u", "PYTHONPATH", release, *command[1:]]
+
+
+def compared(ours, yardstick, repeats, prepare=lambda: None, stdin=b""):
     """Median seconds of both. The yardstick is a list of commands."""
     turns = []
     for _ in range(repeats):
         prepare()
-        turns.append((sum(timed(command).seconds for command in yardstick), timed(ours).seconds))
-    return [statistics.median(column) for column in zip(*turns, strict=True)][::-1]
+        seconds = timed(ours, stdin=stdin).seconds
+        prepare()
+        turns.append((seconds, sum(timed(command).seconds for command in yardstick)))
+    return [statistics.median(column) for column in zip(*turns, strict=True)]
 
 
-def on_a_copy(project, *arguments, yardstick=(IMPORTS,), repeats=REPEATS):
+def unchanged(repo, now):
+    floor = [BARE, ["git", "-C", str(repo.root), "status", "--porcelain"]]
+    event = json.dumps({"hook_event_name": "Stop", "session_id": "speed", "cwd": str(repo.root)}).encode()
+    for name, command, stdin in (
+        ("check, nothing changed", line(repo, "check", now=now), b""),
+        ("silent hook", [HYGIENE, "hook"], event),
+    ):
+        for _ in range(3):
+            timed(command, stdin=stdin)
+            time.sleep(2)
+        yield name, "(python + git status)", 4, compared(command, floor, 21, stdin=stdin)
+
+
+def on_a_copy(project, arguments, yardstick):
+    """`yardstick` makes its command from ours."""
     copy = Repo(project.root.with_name("copy"))
+    timed(line(project, "check"))
 
     def prepare():
         shutil.rmtree(copy.root, ignore_errors=True)
         project.copy_to(copy.root)
 
-    return compared(line(copy, *arguments), yardstick, repeats, prepare)
+    return compared(ours := line(copy, *arguments), [yardstick(ours)], 7, prepare)
 
 
-def hundred_repairs(folder):
-    repo = Repo.create(folder)
-    for number in range(100):
-        repo.write(f"src/old{number}.py", f"def work_{number}():\n    return {number}\n")
-        repo.write(
-            f".serena/memories/note{number}.md", f"# Part {number}\n\n- It lives in `src/old{number}.py`.\n"
-        )
-    repo.commit()
-    for number in range(100):
-        repo.git("mv", f"src/old{number}.py", f"src/new{number}.py")
-        repo.commit()
-    ids = [proposal["id"] for proposal in repo.check()["proposals"]]
-    assert len(ids) == 100
-    return repo, ids
+def large(repo, now, release):
+    ours, head = line(repo, "check", now=now), repo.git("rev-parse", "HEAD").strip()
+
+    def commit():
+        repo.write("speed.py", f"STARTED = {time.time()}\n")
+        repo.git("add", "speed.py")
+        repo.git("-c", "user.name=ana", "-c", "user.email=ana@example.com", "commit", "-qm", "Work")
+
+    def forget():
+        shutil.rmtree(repo.root / ".git" / FOLDER, ignore_errors=True)
+
+    theirs = [with_release(release, ours)]
+    yield "check on ai-agents, no cache", "209a0f9", 0.5, compared(ours, theirs, 1, forget)
+    timed(ours)
+    yield "check on ai-agents, after a commit", "209a0f9", 0.1, compared(ours, theirs, 1, commit)
+    repo.git("reset", "-q", "--keep", head)
 
 
 def measures(folder, options):
     """Name, yardstick, target, and the two times."""
     rotten = Repo.create(folder / "rotten").copy_in(CHECKOUT / "tests/data/rotten")
     rotten.hygiene("init")
+    rotten.hygiene("run", "--report-only")
     rotten.commit()
-    idle = Repo.create(folder / "idle")
-    idle.hygiene("init")
-    idle.hygiene("run", now=later(minutes=-1))
-    yield "idle run --due", "bare starts", 4, compared(line(idle, "run", "--due"), [BARE])
-    yield "silent hook", "bare starts", 4, compared(line(idle, "status", "--brief", "--quiet"), [BARE])
-    yield "light pass that applies", "imports", 1.5, on_a_copy(rotten, "run", "--light", "--apply")
-    if CORPUS.is_dir():
+    middling = (
+        next(state for state in rotten_states("more") if "Archon" in state.name) if options.clones else None
+    )
+    yield from unchanged(*(middling.checked_out(options.clones, folder) if middling else (rotten, NOW)))
+    light = on_a_copy(rotten, ["run", "--light", "--apply"], lambda _: IMPORTS)
+    yield "light pass that applies", "imports", 1.5, light
+    if CORPUS.is_dir() and options.first:
         mercury = Repo.clone(CORPUS / "ledger/mercury.bundle", folder / "mercury")
-        yield "review of mercury", "imports", 2, on_a_copy(mercury, "run", "--full", "--apply")
-    repo, ids = hundred_repairs(folder / "hundred")
-    times = on_a_copy(repo, "approve", *ids, "--by", "ana", yardstick=[line(repo, "check")], repeats=3)
-    yield "approve 100", "checks", 3, times
-    small = [rotten.copy_to(folder / f"small{number}") for number in range(30)]
-    together = [HYGIENE, "check", *(str(each.root) for each in small), "--now", NOW.isoformat()]
-    yield "check 30 projects", "30 commands", 0.33, compared(together, [line(r, "check") for r in small], 1)
-    if options.clones and options.against:
-        large, now = whole_states()[0].checked_out(options.clones, options.keep or folder)
-        ours = line(large, "check", now=now)
-        # With this checkout on its path, the other release would run our code.
-        theirs = ["env", "-u", "PYTHONPATH", options.against, *ours[1:]]
-        yield "check ai-agents", "the other release", 0.25, compared(ours, [theirs], 3)
+        times = on_a_copy(
+            mercury, ["run", "--full", "--apply"], lambda ours: with_release(options.first, ours)
+        )
+        yield "review of mercury, applied", "b4f39b9", 0.67, times
+    if options.clones and options.second:
+        yield from large(
+            *whole_states()[0].checked_out(options.clones, options.keep or folder), options.second
+        )
 
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--clones", type=Path)
-    parser.add_argument("--against", help="the first release's `hygiene`")
-    parser.add_argument("--keep", type=Path, help="keep the checkouts here")
+    parser.add_argument("--first")
+    parser.add_argument("--second")
+    parser.add_argument("--keep", type=Path, help="keep the largest checkout here")
     options = parser.parse_args()
     compileall.compile_dir(CHECKOUT / "hygiene", quiet=1)
     with scratch_folder() as folder:

@@ -46,7 +46,7 @@ class Link(NamedTuple):
     def is_relative(self) -> bool:
         """True if it leads to a file, or into its own, by a path from there."""
         return bool(self.target or self.anchor) and not re.match(
-            r"[a-zA-Z][\w+.-]*:|[/~$<{]|www\.", self.target
+            r"[a-zA-Z][\w+.-]*:|[/~$<{]|@/|www\.", self.target
         )
 
     @property

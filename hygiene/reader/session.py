@@ -30,9 +30,7 @@ from hygiene.store.commit import SUBJECT, commit_whole
 _TASK_TOKENS = 8000
 # The rest of a cap is for the instructions, the answers and the verifier.
 _PACKETS_SHARE = 0.6
-# This far past its cap, a run leaves an incomplete correction to a person.
-_LEEWAY = 1.1
-# A correction is of no use until it is verified.
+# A correction is of no use until it is complete and verified.
 _VERIFIERS_SHARE = 1.5
 
 
@@ -49,7 +47,7 @@ class _Session:
     def _answers(
         self, role: Role, questions: Sequence[Question], *, must_start: bool
     ) -> Iterator[tuple[int, Reply, Answer]]:
-        cap = int(self.cap * _VERIFIERS_SHARE) if role == "verifier" else self.cap
+        cap = int(self.cap * _VERIFIERS_SHARE) if must_start else self.cap
         step = f"Waiting for the {role}: {{}} of {len(questions)} answers"
         self.options.progress(step.format(0))
         with closing(
@@ -140,7 +138,7 @@ class _Session:
             rulings = strictest([row for row in rows if isinstance(row, Ruling)], changes)
             if rows and not rulings:
                 self.fail("the verifier", "its answer holds no verdict on what it was asked")
-            may_go_back = not is_last and self.calls.tokens < _LEEWAY * self.cap
+            may_go_back = not is_last and self.calls.tokens < _VERIFIERS_SHARE * self.cap
             for change in changes:
                 if may_go_back and change.id in rulings and rulings[change.id].verdict == "incomplete":
                     incomplete.append((change, rulings.pop(change.id)))

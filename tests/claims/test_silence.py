@@ -21,6 +21,11 @@ def test_an_anchor_that_a_site_makes_is_there(repo, page, anchor):
     assert [finding["line"] for finding in repo.check()["findings"]] == [2]
 
 
+def test_a_link_from_the_root_of_a_site_is_not_ours_to_follow(repo):
+    change(repo, {"CLAUDE.md": "- See [one](@/guide.md).\n- See [two](guide.md).\n"})
+    assert [finding["line"] for finding in repo.check()["findings"]] == [2]
+
+
 def test_a_sentence_that_came_with_the_removal_knew_of_it(repo):
     change(repo, {"src/wrap.py": CODE, "CLAUDE.md": "- Wrappers are in `src/wrap.py`.\n"})
     change(repo, {"src/wrap.py": None, "CLAUDE.md": "- Add no docs, tests or features for `src/wrap.py`.\n"})

@@ -8,7 +8,9 @@ import sys
 
 import pytest
 
+from tests.claims.helpers import rot
 from tests.helpers.support import CHECKOUT, Repo
+from tests.reader.helpers import MENDED, start
 
 SHIPPED = [
     "hygiene",
@@ -28,7 +30,7 @@ def pip(*arguments):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git url"])
-def test_demo_init_and_report_work_once_installed(tmp_path, origin):
+def test_it_works_once_installed(tmp_path, agent, origin):
     source, site = Repo.create(tmp_path / "source"), tmp_path / "site"
     for name in SHIPPED:
         (shutil.copytree if (CHECKOUT / name).is_dir() else shutil.copy)(CHECKOUT / name, source.root / name)
@@ -47,12 +49,25 @@ def test_demo_init_and_report_work_once_installed(tmp_path, origin):
 
     project = Repo.create(tmp_path / "project")
 
-    def installed(*arguments):
+    def installed(*arguments, stdin=b""):
         environment = os.environ | {"PYTHONPATH": str(site), "TMPDIR": str(tmp_path)}
         line = [sys.executable, site / "bin" / "hygiene", *arguments]
-        return subprocess.run(line, cwd=project.root, env=environment, capture_output=True, check=True).stdout
+        return subprocess.run(
+            line, cwd=project.root, env=environment, input=stdin, capture_output=True, check=True
+        ).stdout
 
     assert any(p["status"] == "applied" for p in json.loads(installed("demo", "--json"))["proposals"])
     installed("init", "--tool", "claude")
     assert {"memory-hygiene.yaml", ".claude/skills/memory-write/SKILL.md"} <= set(project.files())
     assert b"<html" in installed("report", "--format", "html")
+
+    mended = Repo.create(tmp_path / "mended")
+    start(mended)
+    installed("fix", "--agent", "command", "--root", mended.root)
+    assert MENDED in mended.read("CLAUDE.md")
+
+    rot(mended, "Totals are in `sums.py`.", {"sums.py": "TOTAL = 1\n"}, {"sums.py": None})
+    event = {"hook_event_name": "SessionStart", "session_id": "a", "cwd": str(mended.root)}
+    # On a slow machine the first call runs out of patience, and leaves its look for a later one.
+    answers = (installed("hook", stdin=json.dumps(event).encode()) for _ in range(10))
+    assert any(b"sums.py" in answer for answer in answers)
