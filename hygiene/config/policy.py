@@ -120,26 +120,44 @@ def _matches(path: str, patterns: list[str]) -> bool:
 class Policy(_Settings):
     version: Annotated[int, Field(ge=1), AfterValidator(_known_version)] = 1
     extends: str = ""
+    """A preset or a shared policy, whose keys this one overrides."""
     phase: Annotated[int, Field(ge=1, le=3)] = 2
+    """The phase after the report-only days."""
     report_only_days: Days = 7
+    """Counted from the first run."""
     scratch_ttl: Annotated[Lifetime, BeforeValidator(_lifetime)] = timedelta(hours=48)
+    """How long a scratch note lives, in `m`, `h`, `d`, `w` or `working days` (`wd`)."""
     durable_review_days: Days = 90
+    """When a fact's `as_of` is due for review."""
     auto_apply: Annotated[list[Automatable], _one_or_many] = []
+    """Which of `compact`, `evict`, `condense` and `reindex` need no approval."""
     human_tags: Names = ["security", "compliance"]
+    """Only a person may remove or reword an entry with one of these."""
     max_score_drop: Annotated[int, Field(ge=0, le=100)] = 10
+    """A larger fall of the score is an error."""
     paused: bool = False
     log_idle_passes: bool = True
+    """Whether a light pass that changes nothing leaves a row, and so a commit."""
     runner: Annotated[Literal["local", "ci"], _any_case] = "local"
+    """With `ci`, a run outside CI only reports."""
     branches: Annotated[Literal["default", "any"], _any_case] = "default"
+    """With `any`, a run also applies off the default branch."""
     files_dir: ProjectPath = "."
+    """The folder for the proposals, the run log and the archive."""
     encoding: Annotated[str, AfterValidator(known_encoding)] = ""
+    """Of memory files that are not Unicode, such as `cp1251`."""
     owners: dict[str, Names] = {}
+    """Who may decide for each owner."""
     schedule: Schedule = Field(default_factory=Schedule.model_construct)
+    """When passes are due, in cron's syntax. Dates in the memory are read in its time zone."""
     include: list[MappedFile] = []
+    """Other files or sections to read as a tier."""
     exclude: Names = []
+    """Paths or patterns that are not memory, other than `MEMORY-STATE.md`."""
     limits: dict[Annotated[str, AfterValidator(_known_limit)], Cap] = {}
-
+    """Your agent's own load limits."""
     findings: list[Override] = []
+    """Turns a code off, or changes its severity."""
 
     def excludes(self, path: str) -> bool:
         return _matches(path, self.exclude)

@@ -13,16 +13,21 @@ class DecayPolicy(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     working_window: int = 3
+    """Logs for which a new fact with one use is `working`."""
     active_window: int = 8
+    """Logs without a use after which a fact is an `archive-candidate`."""
     archive_window: int = 20
+    """Logs without a use after which it is archived."""
     review_every: int = 10
+    """Logs between reviews. The two caps below also start one."""
     continuity_max_facts: int = 30
     continuity_max_lines: int = 600
     closed_narrative_max_lines: int = 150
+    """Past it, `condense` proposes stubs for closed threads."""
     verify_invariants_every: int = 40
     thread_stale_window: int = 40
     enabled: bool = False
-    """Auto-core."""
+    """Whether `make-core` is proposed, for a fact that meets the two settings below."""
     core_min_uses: int = 12
     core_min_reviews: int = 5
 
