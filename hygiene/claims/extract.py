@@ -9,9 +9,6 @@ from hygiene.markdown.links import WIKILINK, links_in
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.spans import without_code
 
-_URL = regex(r"(?ai)https?://[^\s<>()`\"',;]{1,300}+")
-_NUMBERED = regex(r"(?ai)(?<![\w/-])(?:(?:PR|pull request|MR) ?#?|#|(ADR)[ _-]?)(\d{1,9})\b")
-_COMMIT = regex(r"(?<![\w-])(?=[a-f]*+\d)(?=\d*+[a-f])[0-9a-f]{7,40}(?![\w-])")
 _TOKEN = regex(r"(?<![\w./:@$<>{}~-])(?<![^*\s(`]\*)(?<!`\*)[\w./@-]{2,300}+(?![<{$]|\*(?!\*(?!/)))")
 _LOOKS_LIKE_A_PATH = regex(r"\w/|\w\.[A-Za-z]\w*$")
 _ONLY_NUMBERS = regex(r"[\d/.-]+")
@@ -73,16 +70,6 @@ def paths_in(text: str) -> Iterator[Claim]:
             token = match[0].rstrip(".")
             if _LOOKS_LIKE_A_PATH.search(token) and not _ONLY_NUMBERS.fullmatch(token):
                 yield Claim("path", token.removeprefix("./").rstrip("/"), token, start=match.start())
-
-
-def sources_in(text: str) -> list[Claim]:
-    """What could back a statement, in the order written: paths, addresses, pull requests, decisions, commits."""
-    found = [Claim("url", m[0], m[0].rstrip("."), start=m.start()) for m in _URL.finditer(text)]
-    # The folder of a pattern backs a statement as well as a file does.
-    text = re.sub("/[*{<]", "/ ", _URL.sub(lambda match: " " * len(match[0]), text))
-    found += (Claim("adr" if m[1] else "pr", m[2], m[0], start=m.start()) for m in _NUMBERED.finditer(text))
-    found = sorted([*found, *paths_in(text)], key=lambda claim: claim.start)
-    return found + [Claim("commit", m[0], m[0], start=m.start()) for m in _COMMIT.finditer(text)]
 
 
 def patterns_in(text: str) -> Iterator[Claim]:

@@ -52,6 +52,19 @@ def finding_line(finding: Finding, new: bool) -> FindingLine:
     )
 
 
+def _mark_fixable(lines: Sequence[FindingLine], proposals: Sequence[Proposal]) -> None:
+    ready = [p for p in proposals if is_verified(p) or (p.is_repair and p.gate != "human")]
+    entries = {(entry.id, p.is_repair) for p in ready if not p.repaired for entry in p.entries}
+    words = {place for p in ready for place in p.repaired}
+    for line in (line for line in lines if line.is_false):
+        is_answered = any((entry, line.code != FOUND_FALSE) in entries for entry in line.entries)
+        for place in line.places:
+            # A link's place has its anchor too.
+            spellings = (place.text, place.text.partition("#")[0])
+            place.fixable = is_answered or any((place.file, place.line, text) in words for text in spellings)
+        line.fixable = any(place.fixable for place in line.places)
+
+
 def _statements(finding: Finding) -> tuple[str, str, frozenset[str]]:
     return finding.code, finding.subject, frozenset(e.own_id or e.text for e in finding.entries)
 
@@ -112,10 +125,8 @@ def result_of(plan: Plan, *, will_be_logged: bool) -> Result:
 
     known = {name for run in (history.last_full_pass, history.last_pass) if run for name in run.findings}
     lines = [finding_line(f, f.id not in known) for f in ([drop] if drop else []) + findings]
-    ready = (p for p in plan.start.proposals if is_verified(p) or (p.is_repair and p.gate != "human"))
-    fixed = {(entry.id, p.is_repair) for p in ready for entry in p.entries}
-    for line in (line for line in lines if line.is_false and is_pass):
-        line.fixable = any((entry, line.code != FOUND_FALSE) in fixed for entry in line.entries)
+    if is_pass:
+        _mark_fixable(lines, plan.start.proposals)
     if plan.applied and is_pass:
         # An edit gives an entry a new id, so a finding is known again by its statements.
         left = {_statements(finding) for finding in plan.state.findings}

@@ -6,7 +6,9 @@ from hygiene.markdown.parser import tokens
 from hygiene.markdown.patterns import regex
 
 _MAY_IMPORT = regex(r"(?<![^\W_])(?<!\\)@[\w./~]")
-_CLAUDE = regex(r"(?<!\S)@((?>(?:[\w./~-]|\\ ){1,300}))")
+# Markdown would cut a name at the backslash before a space, so this stands in for the two.
+_SPACE = "\ue000"
+_CLAUDE = regex(rf"(?<!\S)@([\w./~{_SPACE}-]{{1,300}}+)")
 _CODE_OR_GEMINI = regex(r"(?s)(`++).*?\1|(?<!\S)@([./A-Za-z]\S*)")
 # A name with no slash and no dot is more likely a person's.
 _CODE_OR_PATH = regex(r"(?<![\\`])(`++).*?(?<!`)\1(?!`)|(?<![^\W_])(?<!\\)(@)(?=[~./]|[\w/-]++\.[A-Za-z])")
@@ -18,10 +20,10 @@ def may_import(text: str) -> bool:
 
 def claude_imports(text: str) -> Iterator[tuple[int, str]]:
     """Yields the line and the name of each. They count in any plain text, and may end a sentence."""
-    for line, token in tokens(text) if may_import(text) else ():
+    for line, token in tokens(text.replace("\\ ", _SPACE)) if may_import(text) else ():
         if token.type == "text":
             yield from (
-                (line, name.rstrip("._").replace("\\ ", " ")) for name in _CLAUDE.findall(token.content)
+                (line, name.rstrip("._").replace(_SPACE, " ")) for name in _CLAUDE.findall(token.content)
             )
 
 

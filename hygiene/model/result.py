@@ -119,6 +119,7 @@ class PlaceLine(JsonModel):
     file: str
     line: int
     text: str
+    fixable: bool = False
     private: bool = Field(default=False, exclude=True)
 
 

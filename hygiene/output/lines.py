@@ -18,11 +18,12 @@ def lines_of(finding: FindingLine) -> Iterator[str]:
     """Each false line has a row of its own."""
     places = list(dict.fromkeys(f"{place.file}:{place.line}" for place in finding.places)) or [finding.file]
     code = style(finding.code, fg="red" if finding.severity == "error" else "yellow")
-    end = f"{f' {_FIXABLE}' * finding.fixable} {style(finding.id, dim=True)}"
+    said = f"{code} {'(error) ' * (finding.severity == 'error')}{finding.message}"
     if finding.is_exact and not finding.is_false and places[1:]:
-        end = f" Also at {printable(listing(places[1:], 6))}.{end}"
+        said += f" Also at {printable(listing(places[1:], 6))}."
+    fixable = {f"{place.file}:{place.line}" for place in finding.places if place.fixable}
     for place in places if finding.is_false else places[:1]:
-        yield f"{printable(place)}: {code} {'(error) ' * (finding.severity == 'error')}{finding.message}{end}"
+        yield f"{printable(place)}: {said}{f' {_FIXABLE}' * (place in fixable)} {style(finding.id, dim=True)}"
 
 
 def _rows(findings: Sequence[FindingLine], *, everything: bool) -> Iterator[str]:
@@ -42,7 +43,7 @@ def _rows(findings: Sequence[FindingLine], *, everything: bool) -> Iterator[str]
 
 def render_check(result: Result, root: str, *, everything: bool, with_score: bool) -> str:
     lines = list(_rows(result.findings, everything=everything))
-    if fixable := sum(len({(p.file, p.line) for p in f.places}) for f in result.findings if f.fixable):
+    if fixable := len({(p.file, p.line) for f in result.findings for p in f.places if p.fixable}):
         lines.append(f"{_FIXABLE} `hygiene fix` mends {plural(fixable, 'line')}.")
     answered = {entry for finding in result.findings if finding.fixable for entry in finding.entries}
     lines += waiting([p for p in result.proposals if not (p.is_repair and answered.issuperset(p.entries))])

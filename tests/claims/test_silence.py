@@ -26,6 +26,21 @@ def test_a_link_from_the_root_of_a_site_is_not_ours_to_follow(repo):
     assert [finding["line"] for finding in repo.check()["findings"]] == [2]
 
 
+def test_only_the_lines_that_fix_mends_are_marked(repo):
+    note = "- Sums are in `a.py`,\n  and rates in `b.py`.\n- Rates and `lib/a.py` differ from `a.py`.\n"
+    rot(repo, note, {"a.py": CODE, "b.py": "RATE = 1\n"}, {"a.py": None, "b.py": None, "lib/c.py": CODE})
+    before, said = repo.read("CLAUDE.md").split("\n"), repo.hygiene("check").out
+    repo.hygiene("fix")
+    changed = [n for n, line in enumerate(repo.read("CLAUDE.md").split("\n"), 1) if line not in before]
+    marked = [int(row.split(":")[1]) for row in said.split("\n") if row.startswith("CLAUDE") and "[*]" in row]
+    assert marked == changed and "CLAUDE.md:2: dead-evidence `b.py`" in said
+
+
+def test_an_import_may_have_an_escaped_space(repo):
+    change(repo, {"CLAUDE.md": "@two\\ words.md\n", "two words.md": "- See [it](absent.md).\n"})
+    assert [finding["file"] for finding in repo.check()["findings"]] == ["two words.md"]
+
+
 def test_a_sentence_that_came_with_the_removal_knew_of_it(repo):
     change(repo, {"src/wrap.py": CODE, "CLAUDE.md": "- Wrappers are in `src/wrap.py`.\n"})
     change(repo, {"src/wrap.py": None, "CLAUDE.md": "- Add no docs, tests or features for `src/wrap.py`.\n"})

@@ -132,7 +132,10 @@ def _proposal(context: Context, op: Op, texts: Mapping[Entry, str], found: Seque
     evidence = list(dict.fromkeys(causes))[:10]
     gate: Gate = "human" if any(map(context.is_sensitive, texts)) else "auto"
     reason += f", in {where}"
-    return Proposal(op, list(texts), reason, edits, target, gate, evidence=evidence, is_repair=True)
+    repaired = [(m.entry.file, m.entry.line + m.line, m.claim.written) for m, _ in found]
+    return Proposal(
+        op, list(texts), reason, edits, target, gate, evidence=evidence, is_repair=True, repaired=repaired
+    )
 
 
 def _reindex(entry: Entry, dead: Sequence[Stale]) -> Proposal:

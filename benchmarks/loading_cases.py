@@ -12,7 +12,8 @@ _FORMS = {
     "anchor": "@docs/anchor.md#top", "mail": "ana@docs/mail.md", "colon": "@docs/colon.md: the guide",
     "link": "[@docs/link.md](https://example.com)", "italic": "_@docs/italic.md_",
 }  # fmt: skip
-_INDEX = "".join(f"- {'{}' if n in (0, 199, 200) else n}\n" for n in range(210))
+# Claude Code's warning quotes the first line that it cuts, so that one has no word.
+_INDEX = "".join(f"- {'{}' if n in (0, 199, 201) else n}\n" for n in range(210))
 _LONG = "{}\n" + "- filler\n" * 3600 + "{}\n" + "- filler\n" * 100 + "{}\n"
 
 CASES = {
