@@ -141,7 +141,7 @@ class Proofs:
         if named := next((p for p in code.code_files if posixpath.basename(p).partition(".")[0] == name), ""):
             return f"{excerpt(named)} exists"
         holders = [] if _is_path(name) else words_of_code(code).holders(name)
-        return f"{excerpt(name)} is in {excerpt(holders[0])}" if holders else ""
+        return f"the name {excerpt(name)} is not absent: {excerpt(holders[0])} has it" if holders else ""
 
     def _commit(self, name: str) -> str:
         found = [commit for commit in self.code.git.log.subjects if commit.sha.startswith(name)]

@@ -11,7 +11,7 @@ from hygiene.markdown.spans import sentences
 from hygiene.model.entries import Entry
 
 # A name may itself hold such a word, as `old_client.py` does.
-_EARLIER_IN_A_LIST = regex(r" `[^`]++`(?:, `[^`]++`)*+,?(?: or| and)? `?$")
+_EARLIER_IN_A_LIST = regex(r" `[^`]++`(?:, `[^`]++`)*,?(?: or| and)? `?$")
 _NAME = regex(r"(?a)(?<![\w./-])(?=[\w./-]{0,200}?(?:[/_]|\.\w\w))[\w./-]++")
 BOLD_TITLE = regex(r"\*\*([^*]{4,300})\*\*")
 _ARCHIVED = regex(r"(?i)(?:^|/)_?archived?/")

@@ -25,6 +25,7 @@ _MAY_BE_STRUCTURE = regex(r"(?m)#\s|#$|```|~~~|!`|^[\s>]*+[-=]++\s*+$")
 _SHELL_LIKE = regex(r"(?m)^\s*+[\w./-]++ [\w./-]")
 _CHAINS = regex(r"&&|\|\||\$\(|;\s*+[\w./]|\|\s*+(?:sudo )?(?:ba|z)?sh\b")
 _PIPES = regex(r"\s(?:\||>>?|&)\s")
+_NO_SHELLS = ("python", "py", "typescript", "ts", "tsx", "rust", "go")
 _SHELL_SIGNS = regex(r"""[;|&<>$`'"\\]""")
 
 
@@ -46,7 +47,9 @@ def _code(text: str, *, is_repair: bool) -> Counter[str]:
     for _, token in tokens(textwrap.dedent(text)):
         if token.type in ("code_inline", "fence"):
             found[_COMMAND] += len((_SHELL_SIGNS if is_repair else _CHAINS).findall(token.content))
-            found[_COMMAND] += len(_PIPES.findall(token.content)) if _SHELL_LIKE.search(token.content) else 0
+            # In another language, `str | None` is no pipe.
+            if token.info.lower().partition(" ")[0] not in _NO_SHELLS and _SHELL_LIKE.search(token.content):
+                found[_COMMAND] += len(_PIPES.findall(token.content))
         if is_repair and token.type in _INLINE:
             found[_INLINE[token.type]] += 1
     if is_repair:

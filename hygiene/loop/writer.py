@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from hygiene.engine.plan import Plan
 from hygiene.errors import ApplyError
-from hygiene.files.locations import LOCAL, PRIVATE_REPOSITORY, RECORDS
+from hygiene.files.locations import LOCAL, PRIVATE_REPOSITORY, RECORDS, in_git_folder
 from hygiene.git.branches import require_no_operation
 from hygiene.git.queries import places_holding
 from hygiene.git.snapshot import BRANCH, take_snapshot
@@ -20,7 +20,7 @@ from hygiene.model.operations import Trait
 from hygiene.model.records import Idle
 from hygiene.model.result import Result
 from hygiene.project import Project
-from hygiene.records.history import LIGHT
+from hygiene.records.history import FULL, LIGHT
 from hygiene.store.adoption import adopted
 from hygiene.store.commit import SUBJECT, commit_whole
 from hygiene.store.lock import holding, project_lock
@@ -148,6 +148,10 @@ def _after_writing(plan: Plan, result: Result, commit: bool) -> None:
     if plan.op != LIGHT:
         plan.project.cache.save()
         remember(plan.project, list(false_lines(plan.state)))
+    if plan.op == FULL and plan.project.git and not (commit or plan.project.history.last_pass):
+        shown = (plan.project.source.shown(path) for path in result.wrote)
+        if ours := [path for path in shown if not in_git_folder(path) and not path.startswith(("/", "../"))]:
+            result.notices.append(f"Commit what this first pass wrote: {listing(ours, 5)}.")
     if masked:
         # Of a key on many lines, its longest is enough to find it.
         found = (entry.raw[s.start : s.end] for entry in masked for s in find_secrets(entry.raw))

@@ -49,9 +49,12 @@ _SLASHED = regex(r"(?<![\d/-])(\d\d?)([-/])(\d\d?)\2(?:\d{4}|(?<=/)\d\d)(?![\d/]
 _DURATION = regex(r"(\d{1,6}(?:\.\d{1,3})?) ?(m|min|minutes?|h|hrs?|hours?|d|days?|w|weeks?)", re.I)
 _WORKING_DAYS = regex(r"([1-9]\d{0,2}) ?(?:wd|(?:work(?:ing)?|business) ?days?)", re.I)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _SPOKEN_DAY = regex(
     rf"(?<!last )(?<!since )\b(?:(?P<next>next )?(?P<weekday>{'|'.join(_WEEKDAYS)})|(?P<span>(?:this|next) week)"
     rf"|(?P<m1>{_MONTH})\.? (?P<d1>\d\d?)(?:st|nd|rd|th)?|(?P<d2>\d\d?)(?:st|nd|rd|th|\.)? (?:of |de )?(?P<m2>{_MONTH})"
+    rf"|the (?P<nth>\d\d?)(?:st|nd|rd|th)(?! of)|end of (?P<end>{_MONTH}|(?:the |this )?month)"
+    rf"|(?:in|within|another) (?P<count>\d\d?|{'|'.join(_COUNTS)}) (?P<unit>day|week)s?"
     r")\b(?!\.?,? (?:de )?\d{4})",
     re.IGNORECASE,
 )
@@ -149,15 +152,15 @@ def _spoken_day(match: re.Match[str], written: date) -> date | None:
     if match["weekday"]:
         day = monday + timedelta(days=_WEEKDAYS.index(match["weekday"].casefold()))
         return day + timedelta(days=7 if match["next"] or day < written else 0)
-    month = _MONTHS.get((match["m1"] or match["m2"]).lower(), 0)
-    for year in (written.year, written.year + 1):
-        with suppress(ValueError):
-            if (
-                written
-                <= (day := date(year, month, int(match["d1"] or match["d2"])))
-                <= written + _HALF_A_YEAR
-            ):
-                return day
+    if match["unit"]:
+        count = _COUNTS.get(match["count"].lower()) or int(match["count"])
+        return written + timedelta(days=count * (7 if match["unit"].lower() == "week" else 1))
+    month = _MONTHS.get((match["m1"] or match["m2"] or match["end"] or "").lower())
+    number = match["d1"] or match["d2"] or match["nth"]
+    for day in (written + timedelta(days=ahead) for ahead in range(_HALF_A_YEAR.days + 1)):
+        is_the_day = day.day == int(number) if number else (day + timedelta(days=1)).day == 1
+        if is_the_day and month in (None, day.month):
+            return day
     return None
 
 

@@ -119,7 +119,7 @@ class PlaceLine(JsonModel):
     file: str
     line: int
     text: str
-    fixable: bool = False
+    fixable: bool = Field(default=False, exclude=True)
     private: bool = Field(default=False, exclude=True)
 
 

@@ -135,6 +135,8 @@ def next_step(result: Result, root: str, otherwise: str) -> str:
         command = "hygiene fix --diff"
     elif any(proposal.asked for proposal in result.proposals):
         command = "hygiene proposals --review"
+    elif any(finding.is_false and not finding.mended for finding in result.findings):
+        return f"Next: correct the false lines, then {style(with_root('hygiene check', root), bold=True)}"
     else:
         command = otherwise
     return f"Next: {style(with_root(command, root), bold=True)}"

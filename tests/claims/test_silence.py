@@ -36,6 +36,13 @@ def test_only_the_lines_that_fix_mends_are_marked(repo):
     assert marked == changed and "CLAUDE.md:2: dead-evidence `b.py`" in said
 
 
+def test_what_is_left_has_a_next_step_and_a_first_pass_names_its_files(repo):
+    rot(repo, "Sums are in `a.py`, mostly.", {"a.py": CODE}, {"a.py": None})
+    assert "\nNext: correct the false lines" in repo.hygiene("check").out
+    first, second = (repo.hygiene("run").out for _ in range(2))
+    assert "first pass wrote: MEMORY-STATE.md" in first and "first pass wrote" not in second
+
+
 def test_an_import_may_have_an_escaped_space(repo):
     change(repo, {"CLAUDE.md": "@two\\ words.md\n", "two words.md": "- See [it](absent.md).\n"})
     assert [finding["file"] for finding in repo.check()["findings"]] == ["two words.md"]

@@ -261,3 +261,13 @@ def test_check_and_init_name_an_installed_client_and_start_none(repo, monkeypatc
     for command in ("check", "init"):
         assert "tokens: hygiene fix --agent codex" in repo.hygiene(command).out
     assert not client.with_suffix(".started").exists()
+
+
+@pytest.mark.parametrize(("language", "is_mended"), [("python", True), ("sh", False)])
+def test_a_bar_is_a_pipe_only_where_a_shell_may_read_it(repo, agent, language, is_mended):
+    start(repo)
+    old, new = (f"```{language}\ndef refund(tries: {kind})\n```" for kind in ("int", "int | None"))
+    change(repo, {"CLAUDE.md": f"# Notes\n\n{old}\n"})
+    agent.answers({"def refund": {"verdict": "wrong", "text": new, "proof": [THREE]}} | RULES)
+    repo.hygiene(*FIX, code=None)
+    assert ("int | None" in repo.read("CLAUDE.md")) == is_mended

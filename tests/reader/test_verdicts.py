@@ -68,7 +68,7 @@ def test_two_rows_of_one_table_are_corrected_together(repo):
         ({"path": "new.txt", "quote": "three times"}, "not a file that git tracks"),
         ({"path": "CLAUDE.md", "quote": "five times"}, "is memory"),
         ({"absent": "pay.py"}, "exists"),
-        ({"absent": "CURRENCY"}, "is in pay.py"),
+        ({"absent": "CURRENCY"}, "pay.py has it"),
         ({"commit": "0123456789abcdef"}, "no commit"),
         ({"path": "pay.py"}, "a proof is"),
     ],
