@@ -82,7 +82,14 @@ def large(repo, now, release):
     def commit():
         repo.write("speed.py", f"STARTED = {time.time()}\n")
         repo.git("add", "speed.py")
-        repo.git("-c", "user.name=ana", "-c", "user.email=ana@example.com", "commit", "-qm", "Work")
+        # A snapshot of a repository may lack its largest files, which `git commit` would refuse.
+        tree, who = (
+            repo.git("write-tree", "--missing-ok").strip(),
+            ("-c", "user.name=a", "-c", "user.email=a@b"),
+        )
+        repo.git(
+            "update-ref", "HEAD", repo.git(*who, "commit-tree", "-p", "HEAD", "-m", "Work", tree).strip()
+        )
 
     def forget():
         shutil.rmtree(repo.root / ".git" / FOLDER, ignore_errors=True)
@@ -91,7 +98,8 @@ def large(repo, now, release):
     yield "check on ai-agents, no cache", "209a0f9", 0.5, compared(ours, theirs, 1, forget)
     timed(ours)
     yield "check on ai-agents, after a commit", "209a0f9", 0.1, compared(ours, theirs, 1, commit)
-    repo.git("reset", "-q", "--keep", head)
+    repo.git("update-ref", "HEAD", head)
+    repo.git("rm", "-qf", "speed.py")
 
 
 def measures(folder, options):
