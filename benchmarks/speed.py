@@ -20,7 +20,7 @@ from benchmarks.common import scratch_folder, timed
 from benchmarks.year import isolate
 from hygiene.cache import FOLDER
 from tests.helpers.states import rotten_states, whole_states
-from tests.helpers.support import CHECKOUT, CORPUS, NOW, Repo
+from tests.helpers.support import CHECKOUT, CORPUS, NOW, Repo, later
 
 BARE = [sys.executable, "-c", "pass"]
 IMPORTS = [
@@ -106,7 +106,7 @@ def measures(folder, options):
     """Name, yardstick, target, and the two times."""
     rotten = Repo.create(folder / "rotten").copy_in(CHECKOUT / "tests/data/rotten")
     rotten.hygiene("init")
-    rotten.hygiene("run", "--report-only")
+    rotten.hygiene("run", "--apply", now=later(days=-4))
     rotten.commit()
     middling = (
         next(state for state in rotten_states("more") if "Archon" in state.name) if options.clones else None
