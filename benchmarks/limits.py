@@ -37,7 +37,7 @@ SHAPES = {
         "- 2026-12-01 [decided] Job{n} lives in `src/job{n}.py` (evidence: src/job{n}.py)\n",
     ),
 }
-SMALL, GROWTH = 20_000, 5
+SMALL, GROWTH = 12_000, 5
 
 
 def shaped(start, unit, size):

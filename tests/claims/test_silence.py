@@ -43,6 +43,12 @@ def test_what_is_left_has_a_next_step_and_a_first_pass_names_its_files(repo):
     assert "first pass wrote: MEMORY-STATE.md" in first and "first pass wrote" not in second
 
 
+@pytest.mark.parametrize(("host", "found"), [("localhost:8000", []), ("localhost.shop.io", ["secret"])])
+def test_the_token_of_a_mock_server_is_no_secret(repo, host, found):
+    change(repo, {"CLAUDE.md": f"- Send to `http://7c1e4b09d2a84f6e93b5a0c8d17f2e64@{host}/0`.\n"})
+    assert [finding["code"] for finding in repo.check()["findings"]] == found
+
+
 def test_an_import_may_have_an_escaped_space(repo):
     change(repo, {"CLAUDE.md": "@two\\ words.md\n", "two words.md": "- See [it](absent.md).\n"})
     assert [finding["file"] for finding in repo.check()["findings"]] == ["two words.md"]
@@ -118,6 +124,21 @@ def test_a_sample_is_no_claim(repo, note, file):
             "each request that it gets.",
             {".nvmrc": "20\n"},
             {".nvmrc": "22\n"},
+        ),
+        (
+            "In `ui/`, `start.py` starts it.",
+            {"ui/start.py": CODE, "ui/a.py": ""},
+            {"ui/start.py": None, "core/run.py": CODE},
+        ),
+        (
+            "- Assets\n  - Sound\n    - `web/play.js`\n  - Pictures\n",
+            {"web/play.js": CODE},
+            {"web/play.js": None},
+        ),
+        (
+            "```\nnode: NodeSettings\n```\n",
+            {"a.ts": "export interface NodeSettings {}\n"},
+            {"a.ts": "export interface MainSettings {}\n"},
         ),
         ("Keep the shim while we are on Node 20.", {".nvmrc": "20\n"}, {".nvmrc": "22\n"}),
         ("We run Node 20.1. Its API is that of Node 20.", {".nvmrc": "20.1\n"}, {".nvmrc": "22.3\n"}),

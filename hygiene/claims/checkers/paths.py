@@ -85,6 +85,9 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
     if base is not None:
         return written.rstrip("/").removesuffix(old) + new + slash
     parts = new.split("/")
+    # The text around a bare name tells its folder.
+    if "/" not in mention.claim.name and parts[-2:-1] != old.split("/")[-2:-1] and not slash:
+        return ""
     ends = ("/".join(parts[-length:]) for length in range(mention.claim.name.count("/") + 1, len(parts)))
     return next((end for end in ends if code.live.ending(end) == [new]), new) + slash
 

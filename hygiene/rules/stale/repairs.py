@@ -51,6 +51,14 @@ def _leaves_a_list(context: Context, entry: Entry, gone: set[int], leaving: Coll
     """No list or heading may be left with nothing under it."""
     lines = entry.raw.split("\n")
     if len(gone) < len(lines):
+        depths = [len(indent_of(line)) if line.strip() else -1 for line in lines]
+        for number in gone:
+            parent = next((n for n in reversed(range(number)) if 0 <= depths[n] < depths[number]), 0)
+            after = next(
+                (n for n in range(parent + 1, len(lines)) if n not in gone and depths[n] >= 0), parent
+            )
+            if BULLET.match(lines[number]) and depths[after] <= depths[parent]:
+                return False
         return 0 not in gone and (len(lines) - len(gone) > 1 or not lines[0].rstrip("*").endswith(":"))
     in_its_file = (other for other in context.memory.entries if other.file == entry.file)
     beside = (other for other in in_its_file if entry.start in (other.end, other.start - len(lines)))
@@ -64,6 +72,10 @@ def _times_in(line: str, words: str) -> int:
 def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found: Sequence[Stale]) -> bool:
     """New words would contradict the rest of the line, or break the links to a heading."""
     claim, line = mention.claim, mention.line_text
+    # The change that renamed one name of a sample may have changed the code around it.
+    is_of_a_shell = claim.form == "shell" and (claim.written.startswith("-") or claim.written.isupper())
+    if claim.kind == "name" and claim.form in ("source", "shell") and not is_of_a_shell:
+        return True
     if heading_level(line):
         links = links_in(context.memory.documents[mention.entry.file].text)
         anchors = (link.anchor for link in links if not link.target)
