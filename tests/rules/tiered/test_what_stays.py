@@ -73,6 +73,7 @@ def test_working_days_pass_over_the_weekend(repo, settings, last_hour):
         ("[hypothesis] Never run the walrus twice", []),
         ("The walrus moves on 2026-12-25", ["Scratch"]),
         ("The walrus moves on Jan 4", ["Scratch"]),
+        ("[ttl: 999999w] The walrus is here for good", ["Scratch"]),
         ("The walrus moves on the 28th", ["Scratch"]),
         ("The walrus runs until the end of December", ["Scratch"]),
         ("The walrus is due by end of month", ["Scratch"]),
