@@ -12,7 +12,7 @@ _A_DAY = regex(
     r"(?i)(?>(?:\W|\b(?:after|past|on|by|it|is|today|the|date|has|passed|passes|not|reviewed)\b)*)"
 )
 _AN_AGE = regex(r"(?i)(?:older than|not reviewed (?:for|in|within)|after) (\d{1,4}) days\.?")
-_WORD = regex(r"[\w./-]*[\w/]")
+_WORD = regex(r"(?<![\w./-])[\w./-]*[\w/]")
 
 
 def why_met(inputs: CheckpointInputs, condition: Entry) -> str | None:

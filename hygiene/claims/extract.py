@@ -43,7 +43,7 @@ _VERSION = regex(
     r":?\*{0,2}(?: \| | \(| |@|(?=[=>]=))`?(?P<least>(?:>=|≥) ?)?[v^~=]{0,2}(?P<number>\d{1,4}(?:\.\d{1,4}){0,2})(?:\.x)?"
     r"(?P<plus>\+|`? or (?:later|newer|higher|above))?(?![\w%]|[.,/–-] ?v?\d| (?:and|or|to|through) v?\d| ?[→-]>? ?v?\d)"
 )
-_IS_CURRENT = regex(r"(?im)\b(?:current|latest)(?: \w+)? (?:version|release)|^\W*version\W*:")
+_IS_CURRENT = regex(r"(?im)\b(?:current|latest)(?: \w+)? (?:version|release)|^[^\w\n]*+version\W*:")
 _PRODUCT = regex(
     r"(?<![\w./@-])(?:(?<=[`*])|(?=[a-z\d_@/-]*+[A-Z]))@?[A-Za-z][\w-]{2,40}(?:/[\w-]{1,40})?(?![\w/-]|\.\w)"
 )

@@ -26,7 +26,7 @@ _MARKS = {
     "an HTML tag": regex(r"</?[A-Za-z][\w-]*+(?=[\s/>])"),
     "a tag or a field": regex(
         r"(?im)\[(?:pin(?:ned)?|decided|observed|hypothesis|digest|record|(?:id|ttl) ?[:=][^\]]*+)\]"
-        r"|\((?:evidence|owner|as_of|also seen):|^\s*+(?:- )?(?:id|owner|status|evidence|as_of|supersedes):"
+        r"|\((?:evidence|owner|as_of|also seen):|^[ \t]*+(?:- )?(?:id|owner|status|evidence|as_of|supersedes):"
     ),
 }
 

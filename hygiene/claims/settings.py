@@ -20,7 +20,7 @@ _STATED = regex(
 )
 _LITERAL = r"(?:[\"']([^\"'\n]{0,80})[\"']|([\w.+-]{1,80}+))[ \t]*+(?=[,;})#\r\n]|//|$)"
 _NUMBER = regex(r"(-?\d[\d_,]*+(?:\.\d+)?)([a-z%]{0,3})")
-_VERSION = regex(r"v?\d+(?:\.\d+){2,5}")
+_VERSION = regex(r"v?(?<!\d)\d+(?:\.\d+){2,5}")
 _SWITCH = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
 _COMMENT = regex(r"^[ \t]*+(?:#|//|;|--)")
 _CONFIG = regex(r"(?i)(?:\.(?:ya?ml|ini|cfg|conf|properties|sh)|(?:^|[/.])env(?:\.\w+)?|Dockerfile)$")

@@ -12,7 +12,7 @@ from hygiene.markdown.patterns import regex
 
 _LONGEST = 600
 _PHRASE_WORDS = 3
-_COMPOUND = regex(r"`[^`\n]{1,80}`|\w+(?:[_.:/=-]\w+)+|\w*[a-z][A-Z]\w*")
+_COMPOUND = regex(r"`[^`\n]{1,80}`|\b\w+(?:[_.:/=-]\w+)+|\b\w*[a-z][A-Z]\w*")
 _PART = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{2,}(?![a-z])")
 # They say what was done or how sure someone is, and nothing of the subject.
 _EMPTY = frozenset(

@@ -21,8 +21,8 @@ _COMMAND = "a shell command"
 _BLOCKS = {"heading_open": "a heading", "fence": "a code fence"}
 _INLINE = {"code_inline": "a code span", "html_inline": "HTML", "html_block": "HTML", "link_open": "a link"}
 # Text without these holds none of the above, which spares most plans the parser.
-_MAY_BE_STRUCTURE = regex(r"(?m)#\s|#$|```|~~~|!`|^[\s>]*+[-=]++\s*+$")
-_SHELL_LIKE = regex(r"(?m)^\s*+[\w./-]++ [\w./-]")
+_MAY_BE_STRUCTURE = regex(r"(?m)#\s|#$|```|~~~|!`|^[ \t>]*+[-=]++[ \t\r]*+$")
+_SHELL_LIKE = regex(r"(?m)^[^\S\n]*+[\w./-]++ [\w./-]")
 _CHAINS = regex(r"&&|\|\||\$\(|;\s*+[\w./]|\|\s*+(?:sudo )?(?:ba|z)?sh\b")
 _PIPES = regex(r"\s(?:\||>>?|&)\s")
 _NO_SHELLS = ("python", "py", "typescript", "ts", "tsx", "rust", "go")

@@ -100,17 +100,14 @@ def prove_loading(before: Memory, after: Memory, steps: Steps) -> None:
                 f"{path}: after the plan an agent would no longer load it, so nothing was changed."
             )
     folded = list(_folded(before, steps))
-    holders: dict[str, list[Entry]] = {}
+    left: dict[str, set[Reach]] = {}
     for entry in after.entries if folded else ():
-        holders.setdefault(same_key(entry.text), []).append(entry)
+        left.setdefault(same_key(entry.text), set()).update(after.reaches(entry))
     for entry, reworded in folded:
         if reworded:
             is_kept = before.stands_in_for(reworded, entry)
         else:
-            left = [
-                reach for other in holders.get(same_key(entry.text), ()) for reach in after.reaches(other)
-            ]
-            is_kept = covers(left, before.reaches(entry))
+            is_kept = covers(list(left.get(same_key(entry.text), ())), before.reaches(entry))
         if not is_kept:
             raise ApplyError(
                 f"{entry.file}:{entry.line}: an agent that loads {entry.label} would not get the copy that stays, "

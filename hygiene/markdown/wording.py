@@ -22,6 +22,7 @@ class Wording:
         """`entries` are the first line of each entry, and the line after it."""
         self._document, self._entries = document, entries
         self._by_length: dict[int, dict[str, list[range]]] = {}
+        self._whole: dict[Words, list[range]] = {}
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -56,7 +57,7 @@ class Wording:
 
     def whole(self, words: Words) -> list[range]:
         """Those that are no part of a longer entry."""
-        spans = self.find(words)
-        return [
-            s for s in spans if self._offsets[s.start] in self._edges and self._offsets[s.stop] in self._edges
-        ]
+        if words not in self._whole:
+            offsets, edges = self._offsets, self._edges
+            self._whole[words] = [s for s in self.find(words) if {offsets[s.start], offsets[s.stop]} <= edges]
+        return self._whole[words]

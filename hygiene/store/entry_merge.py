@@ -14,7 +14,7 @@ from hygiene.markdown.patterns import regex
 
 _PROPOSAL = regex(r"<!--\s+hygiene:(?:p-\w+|auto|more|note)(?:\s+approved)?\s+-->\s*\Z")
 _STAMP = regex(r"(?m)^([^\w\n]{0,6}Last hygiene[^\w\n]{1,6})(\d{4}-\d\d-\d\d|never)")
-_ID = regex(r"(?m)(?:^\s*+[-*+] |<!-- |\[)id: ?([\w./-]++)")
+_ID = regex(r"(?m)(?:^[ \t]*+[-*+] |<!-- |\[)id: ?([\w./-]++)")
 _UPKEEP = ("proposal", "placeholder")
 _LISTED = {"item", *_UPKEEP}
 

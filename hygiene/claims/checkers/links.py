@@ -14,7 +14,7 @@ from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import word_set
 
 _PATTERN = regex(r"[*<>{}$]|\.\.\.|…|YYYY|NNN|XXX|path/to/")
-_FRONT_MATTER_NAME = regex(r"\A---\s*\n(?:.*\n){0,20}?\s*name:(.*)")
+_FRONT_MATTER_NAME = regex(r"\A---[ \t\r]*\n(?:.*\n){0,20}?[ \t]*name:(.*)")
 # Every folder may have one of these.
 _COMMON_NAMES = word_set("readme.md index.md skill.md agents.md claude.md memory.md")
 _SERENA = ".serena/memories/"

@@ -23,10 +23,11 @@ _DEEPEST, _MOST_CHARACTERS = 2, 50_000
 _MOST_IN_A_FOLDER = 100
 _MOST_WORDS_OF_A_DECLARATION = 18
 _OTHER_NAMES = {"go": "go|golang", "node": "node|nodejs|nvmrc", "java": "java|jdk|maven.compiler"}
-_WITH_A_NUMBER = regex(r"(?m)^(?:[^\n\d]*+\d.*|.*+(?=\n\s*+<version>))")
+_WITH_A_NUMBER = regex(r"(?m)^(?:[^\n\d]*+\d.*|.*+(?=\n[ \t]*+<version>))")
 _WORD = regex(r"[A-Za-z][a-z]*+")
 _DEPENDENCY = regex(
-    r"([@\w][\w./-]*+)(?:\[[\w,]*\])?(?:[\"']? ?[:=] ?(?:\{ version = )?[\"'][~^>=]*| ?[=>~]= ?| v)\d"
+    r"(?<![\w./-])[./-]*+([@\w][\w./-]*+)(?:\[[\w,]*\])?"
+    r"(?:[\"']? ?[:=] ?(?:\{ version = )?[\"'][~^>=]*| ?[=>~]= ?| v)\d"
 )
 
 
