@@ -14,7 +14,7 @@ from hygiene.markdown.secrets import find_secrets
 from hygiene.markdown.spans import CODE_SPAN
 
 _TAG = regex(r"<(/?)([A-Za-z][\w:.-]{0,60})(?:\s[^<>]{0,500})?(?<!/)>")
-_COMMENT = regex(r"(?<!\s)\s*+<!--(.{1,300}?)-->\s*$")
+_COMMENT = regex(r"\s*+<!--(.{1,300}?)-->\s*$")
 _EDGE = regex(r"(?i)(?<![a-z])(?:(begin|start)|end|stop|finish)(?![a-z])|^\s*+/")
 _WORD = regex(r"[^\W_]+")
 # Such a pair steers a formatter, or hygiene itself, and a person writes what is inside.
