@@ -1,4 +1,8 @@
-"""A year of three people on branches, with the tool and without. See docs/measurements.md."""
+"""A year of three people on branches, with the tool and without. It takes about 20 minutes.
+
+Each makes one to three commits a weekday, with the merge driver, and adds model-written notes in free wording. The
+daily pass runs on main, and a reviewer answers each week. The rules were tuned on `clinic`, and never on `fleet`.
+"""
 
 import argparse
 from collections import Counter

@@ -1,4 +1,9 @@
-"""A year of a busy agent, with the scheduled passes and a weekly review. See docs/measurements.md."""
+"""A year of a busy agent, with the scheduled passes and a weekly review.
+
+A real git repository has the `safe` policy and the default budget. Each day an agent makes three commits, adds three to
+seven notes, and sometimes repeats a note, makes or reverses a decision, or renames or deletes a file. On Mondays a
+reviewer answers from the ground truth, and approves each `merge` unread. A separate parser looks for each note.
+"""
 
 import argparse
 import os
