@@ -9,8 +9,8 @@ from hygiene.model.entries import Entry
 def has_outlived(entry: Entry, life: Lifetime, *, since: datetime, now: datetime, zone: tzinfo) -> bool:
     """`life` is its tier's. The note's own goes before that, and before the days that it speaks of."""
     if entry.ttl is not None:
-        return now - since > entry.ttl
-    if now <= life.end(since.astimezone(zone)) if isinstance(life, WorkingDays) else now - since <= life:
+        return now > since + entry.ttl
+    if now <= (life.end(since.astimezone(zone)) if isinstance(life, WorkingDays) else since + life):
         return False
     if entry.kind != "note" or not entry.is_short_lived:
         return True

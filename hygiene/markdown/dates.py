@@ -59,6 +59,8 @@ _SPOKEN_DAY = regex(
     re.IGNORECASE,
 )
 _HALF_A_YEAR = timedelta(days=183)
+# A longer span would overflow a date.
+_LONGEST = timedelta(days=36500)
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 # The writer's clock may stand this far east of ours.
 _CLOCK_SLACK = timedelta(hours=14)
@@ -200,7 +202,7 @@ def parse_working_days(text: str) -> WorkingDays | None:
 
 def parse_duration(text: str) -> timedelta | None:
     match = _DURATION.fullmatch(text.strip())
-    return timedelta(**{_UNITS[match[2][0].lower()]: float(match[1])}) if match else None
+    return min(timedelta(**{_UNITS[match[2][0].lower()]: float(match[1])}), _LONGEST) if match else None
 
 
 def format_duration(span: Lifetime) -> str:

@@ -69,7 +69,7 @@ def old_logs(context: Context, native: Native) -> Output:
             for entry in context.memory.tier("episodic", layout)
             if not (entry.kept or entry in taken or entry.file in cited)
             if (written := context.written_at(entry))
-            and project.now - written > (entry.ttl or timedelta(days=days))
+            and project.now > written + (entry.ttl or timedelta(days=days))
         ]
         for group in context.groups(Op.COMPACT, old):
             files = listing(list(dict.fromkeys(entry.file for entry in group)), 2)
