@@ -1,8 +1,8 @@
 """What `fix --agent` changes of the lines that maintainers later corrected, and what it and the next week cost.
 
-Usage: HYGIENE_AGENT=NAME ./dev bench reader CLONES FOLDER [--only NAME] [--next-week]
+Usage: HYGIENE_AGENT=NAME ./dev bench reader CLONES FOLDER [--only NAME] [--cases] [--next-week]
 
-It takes the first state of each of the first eight repositories in rot/more.jsonl. The checkouts and each applied
+It takes the first state of each repository in rot/more.jsonl, or in rot/cases.jsonl. The checkouts and each applied
 diff stay in FOLDER, for a judge to read. --next-week brings in the next seven days' commits, less their edits to the
 memory, and runs again.
 """
@@ -11,21 +11,15 @@ import argparse
 import difflib
 import json
 import subprocess
-from collections import defaultdict
 from datetime import timedelta
 from pathlib import Path
 
 from benchmarks.common import require_corpus
-from tests.helpers.states import State
-from tests.helpers.support import CORPUS
+from tests.helpers.states import rotten_states
 
 
-def chosen_states():
-    cases = defaultdict(list)
-    for case in map(json.loads, (CORPUS / "rot/more.jsonl").read_text("utf-8").splitlines()):
-        if case["at"] == (cases[case["repo"]] or [case])[0]["at"]:
-            cases[case["repo"]].append(case)
-    return [State(name, rows[0]["at"], rows) for name, rows in cases.items()][:8]
+def first_states(name):
+    return list({state.repository: state for state in reversed(rotten_states(name))}.values())[::-1]
 
 
 def fix(repo, now):
@@ -65,10 +59,13 @@ def main():
     parser.add_argument("clones", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", default="")
+    parser.add_argument("--cases", action="store_true", help="the states that may be tuned on")
     parser.add_argument("--next-week", action="store_true")
     options = parser.parse_args()
     require_corpus()
-    for state in (state for state in chosen_states() if options.only in state.name):
+    for state in (
+        state for state in first_states("cases" if options.cases else "more") if options.only in state.name
+    ):
         if made := state.checked_out(options.clones, options.folder):
             if options.next_week:
                 result = next_week(state, *made, options.clones)

@@ -1,7 +1,7 @@
 """Chooses the statements that fit, the most doubtful first, and shows them in the order of their files."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from pydantic import Field
@@ -170,9 +170,11 @@ def packet_of(
     as_json: bool = False,
     private: bool = False,
     with_questions: bool = True,
+    without: Container[str] = (),
 ) -> Packet:
-    """Private notes go into it only with `private`."""
-    code, wanted = state.context.project.codebase, to_read(state, private=private)
+    """Private notes go into it only with `private`. `without` has the ids of statements to leave out."""
+    code = state.context.project.codebase
+    wanted = [read for read in to_read(state, private=private) if read.statement.id not in without]
     packet, room, candidates = Packet(audit=state.context.audit.coverage), most_tokens - _FRAME_TOKENS, []
 
     def take(tokens: int, share: float = 1) -> bool:

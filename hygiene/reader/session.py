@@ -24,14 +24,14 @@ from hygiene.reader.packet import Item, Packet, in_parts, items_to_mend, memory_
 from hygiene.reader.questions import Answered, open_questions, plan_answers
 from hygiene.reader.rows import Answer, Row, answer_in, rows_of
 from hygiene.reader.submit import UNKNOWN_ID, plan_submission
-from hygiene.reader.verify import Change, Ruling, plan_rulings, sections, strictest, to_verify
+from hygiene.reader.verify import Change, Ruling, plan_rulings, settled, strictest, tasks_to_verify
 from hygiene.store.commit import SUBJECT, commit_whole
 
 _TASK_TOKENS = 8000
-# The rest of a cap is for the instructions, the answers and the verifier.
-_PACKETS_SHARE = 0.6
-# A correction is of no use until it is complete and verified.
-_VERIFIERS_SHARE = 1.5
+# Of the tokens that are left, a wave's packets take this share. The rest is for the answers and the verifier.
+_PACKETS_SHARE = 0.3
+# A later wave that is smaller than this would spend most of its tokens on the instructions.
+_LEAST_WAVE_TOKENS = 2000
 
 
 class _Session:
@@ -44,14 +44,19 @@ class _Session:
         self.state = survey(project)
         """As of the last answer that was stored."""
 
+    @property
+    def left(self) -> int:
+        return self.cap - self.calls.tokens
+
     def _answers(
         self, role: Role, questions: Sequence[Question], *, must_start: bool
     ) -> Iterator[tuple[int, Reply, Answer]]:
-        cap = int(self.cap * _VERIFIERS_SHARE) if must_start else self.cap
+        if not questions:
+            return
         step = f"Waiting for the {role}: {{}} of {len(questions)} answers"
         self.options.progress(step.format(0))
         with closing(
-            self.calls.each(self.state.context.project, role, questions, cap, must_start=must_start)
+            self.calls.each(self.state.context.project, role, questions, self.cap, must_start=must_start)
         ) as replies:
             for count, (number, reply) in enumerate(replies, 1):
                 answer = answer_in(reply.text)
@@ -78,9 +83,7 @@ class _Session:
     def read(self, packets: Sequence[Packet], *, must_start: bool = False) -> list[Refusal]:
         questions = [Question("\n".join(packet.lines()), packet.task()) for packet in packets]
         refused = list[Refusal]()
-        for number, reply, answer in (
-            self._answers("reader", questions, must_start=must_start) if questions else ()
-        ):
+        for number, reply, answer in self._answers("reader", questions, must_start=must_start):
             if not reply.tokens:
                 continue
             rows, shown = (
@@ -107,7 +110,7 @@ class _Session:
         """Refused rows go back once."""
         known, notes = {item.id for item in sent}, defaultdict[str, list[str]](list)
         for refusal in refused:
-            if refusal.id in known and refusal.reason != UNKNOWN_ID and self.calls.tokens < self.cap:
+            if refusal.id in known and refusal.reason != UNKNOWN_ID and self.left > 0:
                 notes[refusal.id].append(f"your verdict was refused: {refusal.reason}")
                 notes[refusal.id] += (
                     [f"your text was: {self._said[refusal.id]}"] if refusal.id in self._said else []
@@ -116,38 +119,34 @@ class _Session:
                 self.reading.refused.append(refusal)
         self._read_again(notes)
 
-    def verify(self, *, is_last: bool) -> list[tuple[Change, Ruling]]:
-        """Returns what needs more work. One task is started however much the reader has spent."""
-        state, batches, size = self.state, list[tuple[list[Change], list[str]]](), _TASK_TOKENS
-        for changes, text in sections(state, to_verify(state, private=self.options.private)):
-            if (size := size + estimate_tokens(len(text))) > _TASK_TOKENS:
-                batches.append(([], []))
-                size = estimate_tokens(len(text))
-            batches[-1][0].extend(changes)
-            batches[-1][1].append(text)
-        batches = [batch for batch in batches if batch[0]]
-        files = f" > {memory_files(state)}"
+    def verify(self, *, is_last: bool, must_finish: bool = False) -> list[tuple[Change, Ruling]]:
+        """Returns what needs more work. A correction is of no use unverified, so one task starts whatever is left."""
+        parts = tasks_to_verify(self.state, _TASK_TOKENS, private=self.options.private)
+        files = f" > {memory_files(self.state)}"
         questions = [
-            Question("\n".join([files, *t]), {"proposals": [c.fields() for c in cs]}) for cs, t in batches
+            Question(
+                "\n".join([files, *(section.text for section in part)]),
+                {"proposals": [change.fields() for section in part for change in section.changes]},
+            )
+            for part in parts
         ]
-        incomplete = list[tuple[Change, Ruling]]()
-        for number, reply, answer in (
-            self._answers("verifier", questions, must_start=True) if questions else ()
-        ):
-            changes, rows = batches[number][0], list(rows_of(answer, Ruling))
-            rulings = strictest([row for row in rows if isinstance(row, Ruling)], changes)
-            if rows and not rulings:
+        unfinished = list[tuple[Change, Ruling]]()
+        for number, reply, answer in self._answers("verifier", questions, must_start=True):
+            rows, final = list(rows_of(answer, Ruling)), dict[str, Ruling]()
+            given = [row for row in rows if isinstance(row, Ruling)]
+            ruled = [strictest(given, section.changes) for section in parts[number]]
+            if rows and not any(ruled):
                 self.fail("the verifier", "its answer holds no verdict on what it was asked")
-            may_go_back = not is_last and self.calls.tokens < _VERIFIERS_SHARE * self.cap
-            for change in changes:
-                if may_go_back and change.id in rulings and rulings[change.id].verdict == "incomplete":
-                    incomplete.append((change, rulings.pop(change.id)))
-                elif may_go_back and change.id in rulings and rulings[change.id].also:
-                    incomplete.append((change, rulings[change.id]))
-            self.reading.rejected += sum(ruling.verdict == "reject" for ruling in rulings.values())
+            goes_back = not is_last and (must_finish or self.left > 0)
+            for pairs in ruled:
+                unfinished += (
+                    (c, r) for c, r in pairs if goes_back and (r.verdict == "incomplete" or r.also)
+                )
+                final |= settled(pairs, is_last=is_last, goes_back=goes_back)
+            self.reading.rejected += sum(ruling.verdict == "reject" for ruling in final.values())
             if reply.tokens:
-                self._store(partial(plan_rulings, rulings=rulings, by=self._verifier), reply)
-        return incomplete
+                self._store(partial(plan_rulings, rulings=final, by=self._verifier), reply)
+        return unfinished
 
     def complete(self, incomplete: Sequence[tuple[Change, Ruling]]) -> None:
         """Sends each back once, with its neighbours and the other lines that the verifier has named."""
@@ -170,15 +169,15 @@ class _Session:
     def curate(self) -> None:
         """One task, with as many questions as the cap has room for."""
         asked, lines = list[dict[str, object]](), list[str]()
-        room = min(_TASK_TOKENS, (self.cap - self.calls.tokens) * _PACKETS_SHARE)
+        room = min(_TASK_TOKENS, self.left * _PACKETS_SHARE)
         for question in open_questions(self.state, private=self.options.private):
             text = "\n | ".join([f"{question.id} {question.ask}", *question.texts])
             if (room := room - estimate_tokens(len(text))) < 0:
                 break
             asked.append(question.fields())
             lines.append(text)
-        tasks = [Question("\n".join(lines), {"questions": asked})]
-        for _, reply, answer in self._answers("curator", tasks, must_start=False) if asked else ():
+        tasks = [Question("\n".join(lines), {"questions": asked})] if asked else []
+        for _, reply, answer in self._answers("curator", tasks, must_start=False):
             rows = {row.id: row for row in rows_of(answer, Answered) if isinstance(row, Answered)}
             is_whole = not (reply.failure or answer.fault)
             answers = {
@@ -202,22 +201,31 @@ class _Session:
                 "tokens, and more for the files that the agent opens."
             )
 
-    def run(self) -> None:
-        state, private = self.state, self.options.private
-        # What an earlier run left unverified comes before new reading.
-        waiting = sum(
-            estimate_tokens(len(text)) for _, text in sections(state, to_verify(state, private=private))
-        )
-        whole = packet_of(
-            state, max(0, int((self.cap - waiting) * _PACKETS_SHARE)), private=private, with_questions=False
-        )
-        self.reading.notices += whole.notices
-        if packets := in_parts(whole.statements, _TASK_TOKENS, whole.context):
-            self._announce(packets)
-            self.check(self.read(packets), whole.statements)
-        if (packets or self.cap) and (incomplete := self.verify(is_last=False)):
-            self.complete(incomplete)
+    def settle(self, *, must_finish: bool = False) -> None:
+        if unfinished := self.verify(is_last=False, must_finish=must_finish):
+            self.complete(unfinished)
             self.verify(is_last=True)
+
+    def run(self) -> None:
+        """Each wave is verified before the next is read, so that the cap is not spent on what cannot be used."""
+        private, sent = self.options.private, set[str]()
+        # What an earlier run had no room for is finished first, or a costly client would never get past it.
+        if self.cap:
+            self.settle(must_finish=True)
+        while not self.reading.failures:
+            if (room := max(0, int(self.left * _PACKETS_SHARE))) < _LEAST_WAVE_TOKENS and sent:
+                break
+            wave = packet_of(self.state, room, private=private, with_questions=False, without=sent)
+            self.reading.notices += [notice for notice in wave.notices if notice not in self.reading.notices]
+            if not (packets := in_parts(wave.statements, _TASK_TOKENS, wave.context)):
+                break
+            if not sent:
+                self._announce(packets)
+            sent.update(item.id for item in wave.statements)
+            self.check(self.read(packets), wave.statements)
+            self.settle()
+            if not wave.remaining:
+                break
         self.reading.remaining = len(to_read(self.state, private=private))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 from itertools import groupby
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -14,7 +14,7 @@ from hygiene.engine.listing import owners_to_ask
 from hygiene.engine.plan import Plan
 from hygiene.engine.survey import Survey
 from hygiene.loop.decide import plan_for_decisions
-from hygiene.markdown.words import excerpt, safe_to_show
+from hygiene.markdown.words import estimate_tokens, excerpt, safe_to_show
 from hygiene.model.proposals import Proposal, is_question, is_verified
 from hygiene.model.serialization import JsonModel
 from hygiene.project import Project
@@ -43,6 +43,12 @@ class Ruling(BaseModel):
     also: Annotated[list[str], Listed] = []
 
 
+class Section(NamedTuple):
+    changes: list[Change]
+    text: str
+    """With the changes made, and those that were approved earlier too."""
+
+
 def to_verify(state: Survey, *, private: bool) -> list[Proposal]:
     """A verifier is asked once. What it could not decide, and what was undone, stays with a person."""
     judged = {decision.key for decision in state.context.decided.decisions if decision.by_verifier}
@@ -67,8 +73,7 @@ def _diff(change: Change) -> Iterator[str]:
         yield " | ..." if line.startswith("@@") else f" {line[0].replace(' ', '|')} {line[1:]}"
 
 
-def sections(state: Survey, asked: Sequence[Proposal]) -> Iterator[tuple[list[Change], str]]:
-    """Yields each section's changes, and its text with them made. Those that were approved earlier are made too."""
+def _sections(state: Survey, asked: Sequence[Proposal]) -> Iterator[Section]:
     files = {proposal.entries[0].file for proposal in asked}
     everything = [p for p in state.proposals if p in asked or (is_verified(p) and p.entries[0].file in files)]
 
@@ -98,16 +103,35 @@ def sections(state: Survey, asked: Sequence[Proposal]) -> Iterator[tuple[list[Ch
                 lines.append(f"{change.id if proposal in asked else 'approved already'}, line {change.line}")
                 lines += _diff(change)
                 lines += (f" > {line}" for line in change.evidence if proposal in asked)
-        yield [change_of(proposal) for proposal in proposals if proposal in asked], "\n".join(lines)
+        yield Section([change_of(proposal) for proposal in proposals if proposal in asked], "\n".join(lines))
 
 
-def strictest(rulings: Sequence[Ruling], changes: Sequence[Change]) -> dict[str, Ruling]:
-    """By id, for the changes that this verifier was shown."""
-    shown, ordered = (
-        {change.id for change in changes},
-        sorted(rulings, key=lambda r: _STRICTNESS.index(r.verdict)),
-    )
-    return {name: ruling for ruling in ordered for name in map(str.strip, ruling.id) if name in shown}
+def tasks_to_verify(state: Survey, most_tokens: int, *, private: bool) -> list[list[Section]]:
+    """A section is never split between two tasks."""
+    tasks, size = list[list[Section]](), most_tokens
+    for section in _sections(state, to_verify(state, private=private)):
+        if not section.changes:
+            continue
+        if (size := size + estimate_tokens(len(section.text))) > most_tokens:
+            tasks.append([])
+            size = estimate_tokens(len(section.text))
+        tasks[-1].append(section)
+    return tasks
+
+
+def strictest(rulings: Sequence[Ruling], changes: Sequence[Change]) -> list[tuple[Change, Ruling]]:
+    """Pairs each of the changes that has a ruling with its strictest."""
+    ordered = sorted(rulings, key=lambda ruling: _STRICTNESS.index(ruling.verdict))
+    by_id = {name.strip(): ruling for ruling in ordered for name in ruling.id}
+    return [(change, by_id[change.id]) for change in changes if change.id in by_id]
+
+
+def settled(ruled: Sequence[tuple[Change, Ruling]], *, is_last: bool, goes_back: bool) -> dict[str, Ruling]:
+    """Returns the rulings of one section that are final. Its approvals wait while a change beside them goes back."""
+    waiting = set() if is_last else {"incomplete"}
+    if goes_back and any(ruling.verdict == "incomplete" for _, ruling in ruled):
+        waiting.add("approve")
+    return {change.id: ruling for change, ruling in ruled if ruling.verdict not in waiting}
 
 
 def _record(plan: Plan, proposal: Proposal, ruling: Ruling, by: str) -> None:

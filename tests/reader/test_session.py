@@ -95,6 +95,26 @@ def test_an_incomplete_correction_goes_back_once_with_its_neighbours(repo, agent
     assert [text in repo.read("CLAUDE.md") for text in (MENDED, "third try")] == [second == "approve"] * 2
 
 
+@pytest.mark.parametrize("second", ["approve", "incomplete"])
+def test_an_approval_waits_while_a_change_beside_it_goes_back(repo, agent, second):
+    start(repo, notes=[FALSE, "After the fifth try, give up."])
+    both = READS | {"fifth": {"verdict": "wrong", "text": "After the third try, give up.", "proof": [THREE]}}
+    first = {"fifth": {"verdict": "incomplete"}} | APPROVE
+    agent.answers(both, verifier=[first, {"*": {"verdict": second}}])
+    repo.hygiene(*FIX)
+    assert len(agent.tasks[3]["proposals"]) == 2
+    assert (MENDED in repo.read("CLAUDE.md")) == (second == "approve")
+
+
+def test_what_had_no_room_to_go_back_is_finished_by_the_next_run(repo, agent):
+    start(repo)
+    agent.answers(verifier=[{"*": {"verdict": "incomplete"}}] * 2 + [APPROVE])
+    repo.hygiene(*FIX, "--tokens", "1000")
+    assert agent.roles == ["reader", "verifier"] and FALSE in repo.read("CLAUDE.md")
+    repo.hygiene(*FIX, "--tokens", "100")
+    assert agent.roles[2:] == ["verifier", "reader", "verifier"] and MENDED in repo.read("CLAUDE.md")
+
+
 def test_an_answer_about_a_statement_that_has_changed_is_dropped(repo, agent):
     start(repo)
     edited = repo.read("CLAUDE.md").replace("five times", "five times, at night")
@@ -174,7 +194,7 @@ def test_the_rows_before_a_cut_are_kept_and_a_failed_verifier_is_asked_again(rep
     agent.answers(READS | {"@cut": -20}, READS, verifier=[{"@say": "Hm."}, APPROVE])
     assert repo.json(*FIX, code=1)["accepted"] == 2 and FALSE in repo.read("CLAUDE.md")
     repo.hygiene(*FIX)
-    assert len(agent.tasks[2]["statements"]) == 1 and MENDED in repo.read("CLAUDE.md")
+    assert len(agent.tasks[3]["statements"]) == 1 and MENDED in repo.read("CLAUDE.md")
 
 
 def many_notes(repo):
@@ -191,6 +211,20 @@ def test_the_caps_bound_a_run_and_all_reads_the_rest(repo, agent):
     assert "estimated" in done.err and "0 never read" in done.out
     ids = [item["id"] for task in agent.tasks for item in task["statements"]]
     assert len(ids) == len(set(ids)) == 300
+
+
+def test_a_memory_full_of_faults_is_verified_within_the_cap(repo, agent):
+    long = "Refunds of the shop are tried {} times, " + "and then the buyer is told of it, " * 4 + "as {}."
+    start(repo, notes=[long.format("five", f"in case {n}") if n % 4 else f"Rule {n}." for n in range(300)])
+    wrong = {
+        f"in case {n}.": {"verdict": "wrong", "text": long.format("three", f"in case {n}"), "proof": [THREE]}
+        for n in range(0, 300, 3)
+    }
+    agent.answers(wrong | RULES)
+    reading = repo.json(*FIX, "--tokens", "16000")["reading"]
+    verified = [change for task in agent.tasks for change in task.get("proposals", ())]
+    assert reading["tokens"] <= 16_000 and reading["remaining"]
+    assert repo.read("CLAUDE.md").count("three times") == len(verified) > 20
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
