@@ -30,8 +30,8 @@ from hygiene.store.commit import SUBJECT, commit_whole
 _TASK_TOKENS = 8000
 # Of the tokens that are left, a wave's packets take this share. The rest is for the answers and the verifier.
 _PACKETS_SHARE = 0.3
-# A later wave that is smaller than this would spend most of its tokens on the instructions.
-_LEAST_WAVE_TOKENS = 2000
+# No wave starts in the last part of a cap. It would spend most on the instructions, and leave the curator nothing.
+_RESERVE = 0.2
 
 
 class _Session:
@@ -212,9 +212,8 @@ class _Session:
         # What an earlier run had no room for is finished first, or a costly client would never get past it.
         if self.cap:
             self.settle(must_finish=True)
-        while not self.reading.failures:
-            if (room := max(0, int(self.left * _PACKETS_SHARE))) < _LEAST_WAVE_TOKENS and sent:
-                break
+        while not self.reading.failures and (not sent or self.left > _RESERVE * self.cap):
+            room = max(0, int(self.left * _PACKETS_SHARE))
             wave = packet_of(self.state, room, private=private, with_questions=False, without=sent)
             self.reading.notices += [notice for notice in wave.notices if notice not in self.reading.notices]
             if not (packets := in_parts(wave.statements, _TASK_TOKENS, wave.context)):
