@@ -11,6 +11,7 @@ from hygiene.markdown.words import digest
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _SPACED = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+_SPACED_BUT_HYPHENS = bytes(byte if byte == ord("-") else _SPACED[byte] for byte in range(256))
 # A short history is searched whole. In a long one, the code is read as it was when each note was written.
 _MOST_EDITS_SEARCHED = 400
 _MOST_BYTES_SEARCHED = 48 * 2**20
@@ -25,8 +26,8 @@ _OTHERWISE = (
 )
 
 
-def _tokens(data: bytes) -> set[bytes]:
-    return set(data.translate(_SPACED).split())
+def _tokens(data: bytes, *, hyphens: bool = False) -> set[bytes]:
+    return set(data.translate(_SPACED_BUT_HYPHENS if hyphens else _SPACED).split())
 
 
 def has_word(data: bytes, word: str) -> bool:
@@ -80,17 +81,29 @@ class CodeWords:
 
     @cached_property
     def _files_by_token(self) -> dict[bytes, list[str]]:
-        """One pass over the tree serves every word that is asked about."""
+        """One pass over the tree serves every word that is asked about. A hyphen is a part of its token."""
         index: dict[bytes, list[str]] = defaultdict(list)
         for path in self.code.code_files:
-            for token in _tokens(self.code.read(path)):
+            for token in _tokens(self.code.read(path), hyphens=True):
                 index[token].append(path)
         return index
 
+    @cached_property
+    def _compounds(self) -> dict[bytes, list[bytes]]:
+        """The tokens with a hyphen, by each of their parts."""
+        found: dict[bytes, list[bytes]] = defaultdict(list)
+        for token in (token for token in self._files_by_token if b"-" in token):
+            for part in set(token.split(b"-")):
+                found[part].append(token)
+        return found
+
     def _holding(self, word: str) -> Iterator[str]:
-        tokens = _tokens(word.encode())
-        rarest, *others = sorted((self._files_by_token.get(token, []) for token in tokens), key=len) or [[]]
-        with_all = sorted(set(rarest).intersection(*others)) if others else rarest
+        def files_with(token: bytes) -> set[str]:
+            forms = [token] if "-" in word else [token, *self._compounds.get(token, ())]
+            return {path for form in forms for path in self._files_by_token.get(form, ())}
+
+        tokens = _tokens(word.encode(), hyphens=True)
+        with_all = sorted(set.intersection(*map(files_with, tokens))) if tokens else []
         return (
             path for path in with_all if tokens == {word.encode()} or has_word(self.code.read(path), word)
         )

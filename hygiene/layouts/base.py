@@ -235,9 +235,8 @@ class Memory:
         if (file, other) not in self._references:
             name = posixpath.relpath(f"/{other}", f"/{posixpath.dirname(file)}")
             pattern = rf"(?<![\w@/.-])(?:\.?/)?(?:{re.escape(name)}|{re.escape(other)})(?![\w/])"
-            self._references[file, other] = file in self.documents and bool(
-                re.search(pattern, self.documents[file].text)
-            )
+            text = self.documents[file].text if file in self.documents else ""
+            self._references[file, other] = posixpath.basename(other) in text and bool(re.search(pattern, text))
         return self._references[file, other]
 
     @property

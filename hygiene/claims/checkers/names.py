@@ -103,9 +103,10 @@ def _left_its_class(code: Codebase, mention: Mention) -> Verdict | None:
     """A member that its class has lost, though the word lives on elsewhere."""
     *_, owner, member = _parts(mention.claim.name)
     holders = words_of_code(code).holders(owner) if owner[0].isupper() and not owner.isupper() else []
-    texts = {path: code.text(path) for path in holders if is_source(path) and not is_test(path)}
-    homes = [path for path, text in texts.items() if defines(text, owner, by_keyword=True)]
-    if not homes or any(uses(text, member) for text in texts.values()):
+    sources = [path for path in holders if is_source(path) and not is_test(path)]
+    if any(uses(code.text(path), member) for path in sources):
+        return None
+    if not (homes := [path for path in sources if defines(code.text(path), owner, by_keyword=True)]):
         return None
     edit = loss(code, homes, origin_of(code, mention), lambda _, text: uses(text, member))
     if not edit or code.may_hold(f"{owner}.{member}", edit):

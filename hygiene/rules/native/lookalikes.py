@@ -44,10 +44,9 @@ def lone_passages(native: Native) -> set[Entry]:
     They are most of a real memory and nearly all of the evaluator's work, and it relates two long
     texts only where they differ in a few places.
     """
-    fragments = {entry for file in native.files.values() if file.on_demand for entry in _lone_fragments(file)}
-    entries = [
-        e for file in native.files.values() for e in file.entries if is_statement(e) and e not in fragments
-    ]
+    files = [file for file in native.files.values() if any(map(is_statement, file.entries))]
+    fragments = {entry for file in files if file.on_demand for entry in _lone_fragments(file)}
+    entries = [e for file in files for e in file.entries if is_statement(e) and e not in fragments]
     long = {entry: runs for entry in entries if len(runs := _runs_of_words(entry.text)) >= _LONG_IN_RUNS}
     if not long:
         return fragments
