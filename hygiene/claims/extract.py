@@ -10,7 +10,7 @@ from hygiene.markdown.patterns import regex
 from hygiene.markdown.spans import without_code
 
 _TOKEN = regex(r"(?<![\w./:@$<>{}~-])(?<![^*\s(`]\*)(?<!`\*)[\w./@-]{2,300}+(?![<{$]|\*(?!\*(?!/)))")
-_LOOKS_LIKE_A_PATH = regex(r"\w/|\w\.[A-Za-z]\w*$")
+_LOOKS_LIKE_A_PATH = regex(r"\w/|\w\.[A-Za-z]\w*$|^\.[A-Za-z][\w-]{3,}$")
 _ONLY_NUMBERS = regex(r"[\d/.-]+")
 # Chinese and Japanese put no space around a path.
 _UNSPACED = regex(r"[^\x00-\u2fff]")

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from hygiene.claims.claim import Claim
+from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.markdown.cues import cue
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.spans import sentences
 from hygiene.model.entries import Entry
 
-# A name may itself hold such a word, as `old_client.py` does.
 _EARLIER_IN_A_LIST = regex(r" `[^`]++`(?:, `[^`]++`)*,?(?: or| and)? `?$")
+# A name may itself hold a cue word, as `old_client.py` does.
 _NAME = regex(r"(?a)(?<![\w./-])(?=[\w./-]{0,200}?(?:[/_]|\.\w\w))[\w./-]++")
 BOLD_TITLE = regex(r"\*\*([^*]{4,300})\*\*")
 _ARCHIVED = regex(r"(?i)(?:^|/)_?archived?/")
@@ -26,12 +27,20 @@ def is_record(entry: Entry) -> bool:
         return bool(entry.ticked) or entry.is_superseded or records_an_event(entry.text)
     if entry.date or entry.ticked or entry.kind == "file":
         return True
-    return _is_of_the_past(entry.file, entry.topic)
+    return _is_of_the_past(entry.file, entry.topic, entry.layout in INSTRUCTION_LAYOUTS)
 
 
 @lru_cache(maxsize=256)
-def _is_of_the_past(file: str, topic: tuple[str, ...]) -> bool:
-    return is_past(topic) or is_dated_file(file) or bool(_ARCHIVED.search(file))
+def _is_of_the_past(file: str, topic: tuple[str, ...], is_an_instruction: bool) -> bool:
+    """Instructions are for today, so there a heading must be about the past, and not just have such a word."""
+    titles = filter(_has_one_subject, topic) if is_an_instruction else topic
+    return is_past(titles) or is_dated_file(file) or bool(_ARCHIVED.search(file))
+
+
+def _has_one_subject(title: str) -> bool:
+    """True if at most one word stands before its cue, as in "Bugs fixed"."""
+    found = cue("past-title").search(title)
+    return bool(found and len(re.findall(r"[^\W\d]+", title[: found.start()])) < 2)
 
 
 def is_dated_file(path: str) -> bool:
@@ -73,8 +82,9 @@ def is_asserted(claim: Claim, before: str, after: str) -> bool:
 
 def is_aside(claim: Claim, before: str, after: str) -> bool:
     """True for an example, a file that is still to be made, and a part of a story."""
-    lead = _EARLIER_IN_A_LIST.sub(" ", before[-120:])
-    if cue("example").search(before) or (claim.kind == "path" and cue("to-make").search(lead)):
+    if cue("example").search(before):
+        return True
+    if claim.kind == "path" and cue("to-make").search(_EARLIER_IN_A_LIST.sub(" ", before[-120:])):
         return True
     return claim.form in ("prose", "span") and bool(cue("story").search(_NAME.sub(" ", f"{before} {after}")))
 

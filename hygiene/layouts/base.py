@@ -236,7 +236,9 @@ class Memory:
             name = posixpath.relpath(f"/{other}", f"/{posixpath.dirname(file)}")
             pattern = rf"(?<![\w@/.-])(?:\.?/)?(?:{re.escape(name)}|{re.escape(other)})(?![\w/])"
             text = self.documents[file].text if file in self.documents else ""
-            self._references[file, other] = posixpath.basename(other) in text and bool(re.search(pattern, text))
+            self._references[file, other] = posixpath.basename(other) in text and bool(
+                re.search(pattern, text)
+            )
         return self._references[file, other]
 
     @property

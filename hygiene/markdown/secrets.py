@@ -73,7 +73,7 @@ _SHAPES += [
 # These say where a secret would stand; the value must also look like one.
 _SLOTS = [
     ("password in a URL", ("://",), r"://[^\s:/@]{0,64}:([^\s/]{4,128})@[\w\[]"),
-    ("token in a URL", ("://",), r"https?://([\w-]{30,128})@(?!localhost[:/])\w"),
+    ("token in a URL", ("://",), r"https?://([\w-]{30,128})@\w"),
     ("credential", ("_key=",), r"\b[A-Z][A-Z0-9_]{0,40}_KEY=[\"']?([\w+/=-]{24,200})"),
     (
         "credential",

@@ -35,6 +35,8 @@ def written_after(repo, note, before, after):
         "`src/pay.py` holds temporary tokens.",
         "Never call the bank outside `src/pay.py`.",
         "# Notes\n\n## Database migrations\n\n- They are run by `src/pay.py`.\n",
+        "# Notes\n\n## Pull requests and release notes\n\n- `src/pay.py` writes them.\n",
+        "`src/pay.py` fails if any card is empty.",
     ],
 )
 def test_everyday_words_hide_nothing_that_the_writer_cannot_have_known(repo, note):
@@ -108,6 +110,42 @@ def test_a_literal_is_followed_into_the_file_that_it_moved_to(repo):
     rot(repo, "Call `load_cart()` first.", *NAME)
     change(repo, {"AGENTS.md": repo.read("CLAUDE.md"), "CLAUDE.md": "@AGENTS.md\n"})
     assert words(repo) == ["load_cart"]
+
+
+FLAG = 'package cmd\n\nfunc init() {{\n\tflags.StringVar(&path, "{}", "", "where it lies")\n}}\n'
+KEYS = "class Keys:\n    kept = 1\n{}"
+
+
+@pytest.mark.parametrize(
+    ("note", "before", "after", "found"),
+    [
+        (
+            "Pass `--store-path`.",
+            {"a.go": FLAG.format("store-path")},
+            {"a.go": "package cmd\n"},
+            "--store-path",
+        ),
+        ("Pass `--store-path`.", {"a.go": 'run("store-path")\n'}, {"a.go": "package cmd\n"}, None),
+        ("Rules are in `.lintrc`.", {".lintrc": "a\n"}, {".lintrc": None}, ".lintrc"),
+        ("Edit `/src/pay.py`.", MOVE[0], {"src/pay.py": None}, "/src/pay.py"),
+        ("Call `/src/pay`.", {"src/pay/a.txt": "a\n"}, {"src/pay/a.txt": None}, None),
+        (
+            "# Notes\n\n```python\nuse(Keys.source_name)\n```\n",
+            {"a.py": KEYS.format("    source_name = 2\n")},
+            {"a.py": KEYS.format("")},
+            "Keys.source_name",
+        ),
+    ],
+)
+def test_a_literal_is_bound_however_it_is_spelled(repo, note, before, after, found):
+    rot(repo, note, before, after)
+    assert words(repo) == ([found] if found else [])
+
+
+def test_a_flag_that_is_declared_without_its_dashes_is_renamed_with_them(repo):
+    rot(repo, "Pass `--store-path`.", {"a.go": FLAG.format("store-path")}, {"a.go": FLAG.format("store-dir")})
+    fix(repo)
+    assert "Pass `--store-dir`." in repo.read("CLAUDE.md")
 
 
 def test_a_line_that_is_far_from_where_it_stood(repo):

@@ -47,7 +47,9 @@ def _was_our_flag(mention: Mention, word: str, path: str, old: str) -> bool:
     """The file declared the flag, and knew the command that the note gives it to."""
     before = mention.entry.raw[: mention.claim.start].rpartition("\n")[2].rpartition("`")[2]
     command = [posixpath.basename(part) for part in before.split() if not part.startswith("-")]
-    declared = rf"(?im)(?:option|argument|flag|arg)\w*\([^()]{{0,40}}[\"']{word}[\"']|^\s*[-\w|]*{word}\)"
+    # Some libraries take the name without its dashes.
+    call = r"(?:option|argument|flag|arg)" if word.startswith("--") else r"(?:flag|flags\(\)\.\w+|var|long)"
+    declared = rf"(?im){call}\w*(?:\(| = )[^()]{{0,40}}[\"']{word}[\"']|^\s*[-\w|]*{word}\)"
     is_known = not command or any(has_word(f"{path} {old}".encode(), part) for part in command)
     return is_known and bool(re.search(declared, old))
 
@@ -58,7 +60,7 @@ def _was_ours(code: Codebase, mention: Mention, word: str, edit: FileEdit) -> bo
     # `auth.get_user` is not the `get_user` of a file that knows of no `auth`.
     if (owner := "".join(_parts(claim.name)[-2:-1]).lower()) and owner not in f"{edit.path} {old}".lower():
         return False
-    if word.startswith("--"):
+    if claim.name.startswith("--"):
         return _was_our_flag(mention, word, edit.path, old)
     if claim.form == "source":
         is_declared = defines(old, word, by_keyword=True) and not is_test(edit.path)
@@ -167,9 +169,8 @@ def _gone(code: Codebase, mention: Mention, word: str) -> Verdict | None:
         return None
     if (new := words.renamed_to(word, edit)) and has_word(code.read(edit.path), new):
         replacement = claim.written.removesuffix(word) + new
-        return Verdict(
-            claim, "obsolete", f"is now {new}", subject=word, commit=edit.commit, replacement=replacement
-        )
+        detail = f"is now {replacement if claim.name.startswith('--') else new}"
+        return Verdict(claim, "obsolete", detail, subject=word, commit=edit.commit, replacement=replacement)
     return Verdict(
         claim, "obsolete", f"is no longer in the code; it left {edit.path}", subject=word, commit=edit.commit
     )
@@ -179,11 +180,13 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
     words = words_of_code(code)
     mentions = [m for m in mentions if not is_record(m.entry) and not code.live.ending(m.claim.name)]
     stems = code.once("stems", lambda: {posixpath.basename(path).partition(".")[0] for path in code.live.all})
-    missing: dict[Mention, str] = {}
+    missing: list[tuple[Mention, list[str]]] = []
     for mention in mentions:
         claim, word, verdict = mention.claim, _word(mention.claim), None
-        if len(_parts(claim.name)) > 1 and claim.form != "source":
-            verdict = _module(code, mention) or _left_its_class(code, mention)
+        if len(_parts(claim.name)) > 1:
+            # In a sample, a variable may bear the name of a module.
+            verdict = _module(code, mention) if claim.form != "source" else None
+            verdict = verdict or _left_its_class(code, mention)
         elif claim.name.startswith("/") or "-" in claim.name.lstrip("-"):
             verdict = _lost_prompt(code, mention)
         spellings = _spellings(word) if word and not verdict else ()
@@ -191,10 +194,11 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
             verdict = _left_its_file(code, mention, word) if claim.value else None
             verdict = verdict or Verdict(claim, "holds", user, subject=word)
         elif spellings and word.lstrip("/") not in stems and mention.is_asserted:
-            missing[mention] = word
+            is_a_long_flag = word.startswith("--") and "-" in word[2:]
+            missing.append((mention, [word, word[2:]] if is_a_long_flag else [word]))
         if verdict:
             yield mention, verdict
-    words.look_up_removals({word: origin_of(code, mention) for mention, word in missing.items()})
-    for mention, word in missing.items():
-        if verdict := _gone(code, mention, word):
+    words.look_up_removals({word: origin_of(code, mention) for mention, forms in missing for word in forms})
+    for mention, forms in missing:
+        if verdict := next(filter(None, (_gone(code, mention, word) for word in forms)), None):
             yield mention, verdict

@@ -41,6 +41,11 @@ def _meanings(code: Codebase, mention: Mention) -> dict[str, str]:
     """The paths that it may mean in full, each with the folder that it is then written from."""
     name = mention.claim.name.removeprefix(f"{code.git.root.as_posix()}/")
     folder = posixpath.dirname(mention.entry.file)
+    # A slash may stand for the project's top. With no ending, such words are more likely a route.
+    if posixpath.splitext(name)[1] or (mention.claim.written.endswith("/") and name.count("/") > 1):
+        folder, name = (
+            ("", name[1:]) if name.startswith("/") and name[1:] in code.gone.all else (folder, name)
+        )
     if mention.rows:
         top = mention.rows[0].path
         is_title = code.once((_is_title, mention.entry.raw, top), lambda: _is_title(code, mention))
@@ -59,9 +64,10 @@ def resolved(code: Codebase, mention: Mention) -> list[str]:
 def _comes_and_goes(code: Codebase, folder: str) -> bool:
     files, emptied = set[str](), 0
     for commit in reversed(code.commits_of(folder)):
+        had_files = bool(files)
         for path in (path for path in commit.changes if path.startswith(folder + "/")):
             (files.discard if commit.letter(path) == "D" else files.add)(path)
-        emptied += not files and folder not in commit.changes
+        emptied += had_files and not files
     return emptied >= _MOST_EMPTYINGS
 
 
@@ -151,9 +157,9 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
         return None
     if _still_fits(code, mention, path, new := successor(code, path), commit):
         return None
-    if not new and all(_came_after_the_note(code, mention, each) for each in old):
-        return doubt(Verdict(claim, "obsolete", "is gone", commit=commit), "it came long after the note")
     if not new:
+        if all(_came_after_the_note(code, mention, each) for each in old):
+            return doubt(Verdict(claim, "obsolete", "is gone", commit=commit), "it came long after the note")
         fate = how_it_went(code, path)
         detail = fate if claim.name == path else f"({path}) {fate}"
         verdict = Verdict(
