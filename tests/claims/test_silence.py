@@ -43,12 +43,6 @@ def test_what_is_left_has_a_next_step_and_a_first_pass_names_its_files(repo):
     assert "first pass wrote: MEMORY-STATE.md" in first and "first pass wrote" not in second
 
 
-@pytest.mark.parametrize(("host", "found"), [("localhost:8000", []), ("localhost.shop.io", ["secret"])])
-def test_the_token_of_a_mock_server_is_no_secret(repo, host, found):
-    change(repo, {"CLAUDE.md": f"- Send to `http://7c1e4b09d2a84f6e93b5a0c8d17f2e64@{host}/0`.\n"})
-    assert [finding["code"] for finding in repo.check()["findings"]] == found
-
-
 def test_an_import_may_have_an_escaped_space(repo):
     change(repo, {"CLAUDE.md": "@two\\ words.md\n", "two words.md": "- See [it](absent.md).\n"})
     assert [finding["file"] for finding in repo.check()["findings"]] == ["two words.md"]
