@@ -1,5 +1,7 @@
 """What a literal named when it was written decides what is a finding, and what is a certain repair."""
 
+from pathlib import Path
+
 import pytest
 
 from hygiene.claims.checkers import verdicts_on
@@ -140,6 +142,37 @@ KEYS = "class Keys:\n    kept = 1\n{}"
 def test_a_literal_is_bound_however_it_is_spelled(repo, note, before, after, found):
     rot(repo, note, before, after)
     assert words(repo) == ([found] if found else [])
+
+
+@pytest.mark.parametrize(
+    ("claude", "code"),
+    [("Be brief.\n", "dead-evidence"), ("@AGENTS.md\n", "dead-link"), (Path("AGENTS.md"), "dead-link")],
+)
+def test_a_page_after_an_at_sign_is_reported_once_whoever_gets_the_file(repo, claude, code):
+    if isinstance(claude, Path):
+        (repo.root / "CLAUDE.md").symlink_to(claude)
+    else:
+        repo.write("CLAUDE.md", claude)
+    rot(
+        repo,
+        "See @docs/pay.mdc for it.",
+        {"docs/pay.mdc": BODY},
+        {"docs/pay.mdc": None, "pay.mdc": BODY},
+        "AGENTS.md",
+    )
+    result = repo.check()
+    assert [(f["code"], f["file"], f["line"]) for f in stale(result)] == [(code, "AGENTS.md", 3)]
+    assert not result["proposals"]
+
+
+def test_a_bare_name_means_the_file_of_its_day(repo):
+    change(repo, {"log.ts": "a\n"})
+    change(repo, {"log.ts": None, "src/log.ts": "b\n", "a/MEMORY.md": "c\n"})
+    commit = rot(
+        repo, "Use `log.ts`, and keep `MEMORY.md` short.", {}, {"src/log.ts": None, "a/MEMORY.md": None}
+    )
+    assert [commit[:7] in finding["message"] for finding in stale(repo.check())] == [True]
+    assert words(repo) == ["log.ts"]
 
 
 def test_a_flag_that_is_declared_without_its_dashes_is_renamed_with_them(repo):

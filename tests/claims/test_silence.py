@@ -148,3 +148,11 @@ def test_it_is_found_and_left_to_a_reader(repo, note, before, after):
     repo.git("clean", "-qfd")
     result = repo.check()
     assert stale(result) and result["proposals"] == []
+
+
+def test_a_line_above_a_list_parts_it_from_the_last(repo):
+    lists = (
+        f"**{name}** (one a room)\n- Placed inside the room by a player\n" for name in ("Inlet", "Outlet")
+    )
+    change(repo, {"CLAUDE.md": "# Blocks\n\n" + "\n".join(lists)})
+    assert not repo.check()["findings"]

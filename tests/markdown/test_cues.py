@@ -8,7 +8,7 @@ CASES = {
     "change": ("We switched to uv.", "We build with uv."),
     "event-shouted": ("SHIPPED in May", "shipped by sea"),
     "placeholder-path": ("path/to/app.py", "src/mystery.py"),
-    "working-file": ("PLAN.md", "README.md"),
+    "common-file": ("PLAN.md", "PAYMENTS.md"),
     "sample-link": ("filename.md", "billing.md"),
     "status-lead": ("Current phase: two", "Current is measured in amps."),
     "past-tense": ("It crashed yesterday.", "We need it by then."),

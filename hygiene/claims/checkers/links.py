@@ -11,12 +11,9 @@ from hygiene.claims.moves import how_it_went, successor
 from hygiene.markdown.cues import cue
 from hygiene.markdown.links import has_anchor, link_target, loose_name
 from hygiene.markdown.patterns import regex
-from hygiene.markdown.words import word_set
 
 _PATTERN = regex(r"[*<>{}$]|\.\.\.|…|YYYY|NNN|XXX|path/to/")
 _FRONT_MATTER_NAME = regex(r"\A---[ \t\r]*\n(?:.*\n){0,20}?[ \t]*name:(.*)")
-# Every folder may have one of these.
-_COMMON_NAMES = word_set("readme.md index.md skill.md agents.md claude.md memory.md")
 _SERENA = ".serena/memories/"
 
 
@@ -43,7 +40,7 @@ def _anchor(code: Codebase, mention: Mention) -> Verdict | None:
 def _only_namesake(code: Codebase, path: str) -> str:
     """The one live file that fits the longest end of the path, as when the note itself has moved."""
     parts = path.split("/")
-    for length in range(len(parts), int(parts[-1].lower() in _COMMON_NAMES), -1):
+    for length in range(len(parts), bool(cue("common-file").fullmatch(parts[-1])), -1):
         if found := [name for name in code.live.ending("/".join(parts[-length:])) if name in code.files]:
             return found[0] if len(found) == 1 else ""
     return ""

@@ -41,11 +41,16 @@ def _meanings(code: Codebase, mention: Mention) -> dict[str, str]:
     """The paths that it may mean in full, each with the folder that it is then written from."""
     name = mention.claim.name.removeprefix(f"{code.git.root.as_posix()}/")
     folder = posixpath.dirname(mention.entry.file)
-    # A slash may stand for the project's top. With no ending, such words are more likely a route.
-    if posixpath.splitext(name)[1] or (mention.claim.written.endswith("/") and name.count("/") > 1):
-        folder, name = (
-            ("", name[1:]) if name.startswith("/") and name[1:] in code.gone.all else (folder, name)
-        )
+    # A slash may stand for the project's top, and `@` for a file to open. With no ending, it is a route or a package.
+    has_an_ending = posixpath.splitext(name)[1] or (
+        mention.claim.written.endswith("/") and name.count("/") > 1
+    )
+    if (
+        has_an_ending
+        and name.startswith(("/", "@"))
+        and (name[1:] in code.gone.all or name[1:] in code.files)
+    ):
+        folder, name = "", name[1:]
     if mention.rows:
         top = mention.rows[0].path
         is_title = code.once((_is_title, mention.entry.raw, top), lambda: _is_title(code, mention))
@@ -82,6 +87,9 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
     """The new path, written as the old one was."""
     written, base = mention.claim.written, _meanings(code, mention).get(old)
     slash, new = "/" * (written.endswith("/") or new.endswith("/")), new.rstrip("/")
+    # No repair may bring in an import.
+    if written.startswith("@"):
+        return ""
     if mention.rows:
         parent = old.removesuffix(written.strip("/"))
         is_sibling = new.startswith(parent) and new.count("/") == old.count("/")
@@ -115,18 +123,19 @@ def _pattern(code: Codebase, mention: Mention) -> Verdict | None:
 
 def _once_meant(code: Codebase, mention: Mention) -> list[str]:
     meanings, claim = _meanings(code, mention), mention.claim
-    if exact := [path for path in meanings if path in code.gone.all]:
-        return exact[:1]
-    if cue("working-file").fullmatch(claim.name):
-        return []
+    exact = [path for path in meanings if path in code.gone.all][:1]
+    if (exact and "/" in claim.name) or cue("common-file").fullmatch(claim.name):
+        return exact
     matches = [path for name in list(meanings)[-1:] for path in code.gone.ending(name)]
     # Words such as `origin/main` need not be a path at all, and a fixture or a library may end in anything.
     if not (posixpath.splitext(claim.name)[1] or claim.written.endswith("/")):
-        matches = [path for path in matches if not is_test(path) and not is_vendored(path)]
+        matches = [path for path in matches if path in exact or not (is_test(path) or is_vendored(path))]
     # By its end alone it may be anyone's file, unless ours was there when the note was written.
     origin = origin_of(code, mention) if matches else None
     deletions = {path: commit for path in matches if (commit := code.deleted_in(path))}
-    later = (path for path, commit in deletions.items() if code.is_after(commit, origin))
+    later = [path for path, commit in deletions.items() if code.is_after(commit, origin)]
+    if not later or set(exact) & set(later):
+        return exact
     return sorted(later, key=lambda path: deletions[path].committed, reverse=True)
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from hygiene.config.agents import REFERENCE_LAYOUTS
 from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.notes import place_entry, read_note, tags_in
-from hygiene.markdown.blocks import ENTRY_SEPARATOR, Block, is_label
+from hygiene.markdown.blocks import BULLET, ENTRY_SEPARATOR, Block, is_label
 from hygiene.markdown.cues import cue
 from hygiene.markdown.dates import DateReader
 from hygiene.markdown.document import Document
@@ -65,6 +65,12 @@ def _tag_around(document: Document, block: Block) -> tuple[str, ...]:
     return tuple(pair.name for pair in pairs if pair.lines.start > heading)[:1]
 
 
+def _leads_in(document: Document, block: Block) -> bool:
+    """A line right above a list, with no full stop, says what the list is of."""
+    line, below = document.bare[block.start], document.span(block.start + 1, block.start + 2)
+    return bool(BULLET.match(below)) and not line.rstrip("*_ ").endswith((".", "!", "。"))
+
+
 def entries_of(
     document: Document, blocks: Sequence[Block], layout: str, tier: Tier, dates: DateReader
 ) -> Iterator[Entry]:
@@ -77,7 +83,7 @@ def entries_of(
         if block.kind in ("item", "paragraph") and not entry.raw.lstrip().startswith(("|", "<", "@")):
             read_note(entry, dates)
         entry.topic += _tag_around(document, block) if has_tags else ()
-        labels_a_list = block.kind == "paragraph" and is_label(entry.text)
+        labels_a_list = block.kind == "paragraph" and (is_label(entry.text) or _leads_in(document, block))
         if block.kind == "item":
             # "For the API:" and "For the worker:" part two lists as headings would.
             entry.topic += (label,) if label else ()

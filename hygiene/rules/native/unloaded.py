@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hygiene.claims.checkers.links import is_pattern
 from hygiene.claims.moves import successor
-from hygiene.config.agents import AGENTS
+from hygiene.config.agents import AGENTS, INSTRUCTION_LAYOUTS
 from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
 from hygiene.layouts.native.files import PAGE, NativeFile, imports_in
@@ -122,9 +122,9 @@ def _is_missing(context: Context, path: str) -> bool:
     return not (code.in_submodule(path) or (path[0] != "/" and code.is_ignored(path)))
 
 
-def _cut_short(context: Context, file: NativeFile, line: int, path: str) -> str:
+def _cut_short(context: Context, file: NativeFile, agent: str, line: int, path: str) -> str:
     """Says why an import misses a file that is there. Each agent ends a name in its own way."""
-    if file.files.layout == "gemini":
+    if agent == "gemini":
         meant = path.partition("#")[0].rstrip(".,;:!?)")
         remedy = "Gemini CLI takes all up to the next space for the name. Put a space after it."
     else:
@@ -137,7 +137,7 @@ def _cut_short(context: Context, file: NativeFile, line: int, path: str) -> str:
 
 def _leads_nowhere(context: Context, file: NativeFile, path: str) -> str:
     is_meant = path.endswith(".md") and not path.endswith(".local.md") and not is_pattern(path)
-    if not is_meant or not _is_missing(context, path):
+    if not (is_meant or context.project.codebase.deleted_in(path)) or not _is_missing(context, path):
         return ""
     message = f"The import of {excerpt(path, 100)} leads nowhere."
     if new := successor(context.project.codebase, path):
@@ -148,10 +148,12 @@ def _leads_nowhere(context: Context, file: NativeFile, path: str) -> str:
 
 
 def dead_imports(context: Context, native: Native) -> Output:
-    agents = {"claude-instructions": "claude", "gemini": "gemini"}
-    for file in (file for file in native.files.values() if file.files.layout in agents):
-        for line, path in imports_in(file.document, agents[file.files.layout]):
+    """It goes by who gets the file, since a link or an import may give `AGENTS.md` to an agent that imports."""
+    for file in (file for file in native.files.values() if file.files.layout in INSTRUCTION_LAYOUTS):
+        readers = {file.files.reader, *(reach.agent for reach in file.reaches if not reach.condition)}
+        agent = next((agent for agent in AGENTS if agent in readers and AGENTS[agent].import_hops), "")
+        for line, path in imports_in(file.document, agent) if agent else ():
             if context.project.source.kind(path) == "file":
                 continue
-            if message := _cut_short(context, file, line, path) or _leads_nowhere(context, file, path):
+            if message := _cut_short(context, file, agent, line, path) or _leads_nowhere(context, file, path):
                 yield Finding(DEAD_LINK, message, file.path, line + 1, subject=path)

@@ -116,6 +116,12 @@ def _counts(context: Context, mention: Mention, verdict: Verdict) -> bool:
     entry, name = mention.entry, mention.claim.name
     if is_off(context.project, context.workspace, _code_for(verdict), _place(mention)):
         return False
+    # An import has had this finding already.
+    if name.startswith("@") and any(
+        (finding.code, finding.file, finding.line) == (DEAD_LINK, *_place(mention)[:2])
+        for finding in context.findings
+    ):
+        return False
     # Its evidence field has had this finding already.
     if name in entry.evidence and context.flagged(entry, DEAD_EVIDENCE):
         return False
