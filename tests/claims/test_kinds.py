@@ -534,3 +534,11 @@ def test_a_repair_that_the_code_page_cannot_hold_stops_no_other(repo):
     change(repo, {"a.py": "MAX_TRIES = 5\n", "src/pay.py": None, "печать/pay.py": BODY})
     fix(repo)
     assert repo.files()["CLAUDE.md"] == note.format(5).encode("cp1252")
+
+
+@pytest.mark.parametrize(("real", "found"), [(5, ["src/made_up.py"]), (4, [])])
+def test_a_path_that_never_existed_counts_in_a_list_whose_other_paths_hold(repo, real, found):
+    files = {f"src/part_{n}.py": "a = 1\n" for n in range(real)}
+    rows = "".join(f"- `{path}`: one part\n" for path in [*files, "src/made_up.py"])
+    change(repo, files | {"CLAUDE.md": f"# Parts\n\n{rows}- Test with `src/any_part.py`.\n"})
+    assert words(repo) == found and not repo.check()["proposals"]

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -16,12 +16,14 @@ from hygiene.claims.words import words_of_code
 from hygiene.git.log import Commit
 from hygiene.globs import each_match, matching
 from hygiene.markdown.cues import cue
+from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import listing
 
-# Paths that never existed are mostly examples, unless the rest of their tree is plainly this repository.
+# Paths that never existed are mostly examples, unless the rest of their tree or list is plainly this repository.
 _LEAST_ROWS_THAT_HOLD, _LEAST_SHARE_THAT_HOLDS = 5, 0.5
 # A folder that was emptied this often comes and goes by design.
 _MOST_EMPTYINGS = 2
+_ROW_START = regex(r"[ \t]*+(?:[-*+] |\| ?)[ *`]*+")
 _LONGEST_PLAN = timedelta(days=30)
 
 
@@ -206,16 +208,29 @@ def _in_another_case(code: Codebase, mention: Mention) -> Verdict | None:
     )
 
 
-def _never_there(code: Codebase, mention: Mention, tree: Sequence[Mention]) -> Verdict | None:
+def _listing_of(mention: Mention) -> Hashable:
+    """Names the tree that it is a row of, or the section whose items or table rows open with paths as it does."""
+    if mention.rows:
+        return id(mention.rows)
+    claim, entry = mention.claim, mention.entry
+    opens_a_row = _ROW_START.fullmatch(entry.raw, entry.raw.rfind("\n", 0, claim.start) + 1, claim.start)
+    is_a_path = claim.written.endswith("/") or is_source(claim.name)
+    return (entry.file, entry.headings) if opens_a_row and is_a_path else None
+
+
+def _never_there(code: Codebase, mention: Mention, rows: Sequence[Mention]) -> Verdict | None:
     meanings = _meanings(code, mention)
     if not meanings or code.git.shallow or cue("placeholder-path").search(mention.claim.name):
         return None
 
-    def is_trusted() -> bool:
-        holding = sum(not code.live.all.isdisjoint(_meanings(code, row)) for row in tree)
-        return holding >= max(_LEAST_ROWS_THAT_HOLD, _LEAST_SHARE_THAT_HOLDS * len(tree))
+    def holds(row: Mention) -> bool:
+        return not code.live.all.isdisjoint(_meanings(code, row)) if row.rows else bool(resolved(code, row))
 
-    if not code.once((is_trusted.__name__, tree[0].entry.raw, tree[0].claim), is_trusted):
+    def is_trusted() -> bool:
+        holding = {row.claim.name for row in rows if holds(row)}
+        return len(holding) >= max(_LEAST_ROWS_THAT_HOLD, _LEAST_SHARE_THAT_HOLDS * len(rows))
+
+    if not code.once((_never_there, rows[0]), is_trusted):
         return None
     # Tools make such folders, and people ignore them in settings that no clone has.
     if re.fullmatch(r"\.[\w-]+/", mention.claim.written):
@@ -225,15 +240,15 @@ def _never_there(code: Codebase, mention: Mention, tree: Sequence[Mention]) -> V
         return None
     if any(code.exists(path) or code.in_submodule(path) for path in meanings):
         return None
-    detail = "is in the drawn tree, but not in the repository"
+    detail = f"is {'in the drawn tree' if mention.rows else 'listed'}, but not in the repository"
     return Verdict(mention.claim, "obsolete", detail, subject=list(meanings)[-1])
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
-    trees: dict[int, list[Mention]] = defaultdict(list)
+    listings: dict[Hashable, list[Mention]] = defaultdict(list)
     doubted: dict[Mention, list[str]] = {}
     for mention in mentions:
-        trees[id(mention.rows)].append(mention)
+        listings[listed := _listing_of(mention)].append(mention)
         meanings = _meanings(code, mention)
         if "*" in mention.claim.name:
             if not mention.rows and (verdict := _pattern(code, mention)):
@@ -242,7 +257,7 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
             yield mention, Verdict(mention.claim, "holds", listing(live), subject=live[0])
         elif (
             (old := _once_meant(code, mention))
-            or mention.rows
+            or listed
             or code.live.ending(mention.claim.name, any_case=True)
         ):
             doubted |= {mention: old} if mention.is_asserted and not (live and not old) else {}
@@ -256,9 +271,7 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
             # A bare word such as `projects/` may be any folder, if the note came later.
             if verdict and old[0] in _meanings(code, mention) and not mention.claim.name.isalpha():
                 verdict = replace(verdict, is_unambiguous=True)
-        elif mention.rows:
-            verdict = _never_there(code, mention, trees[id(mention.rows)])
-        else:
-            verdict = _in_another_case(code, mention)
+        elif not (verdict := _in_another_case(code, mention)) and (listed := _listing_of(mention)):
+            verdict = _never_there(code, mention, listings[listed])
         if verdict:
             yield mention, verdict
