@@ -15,6 +15,7 @@ import time
 
 import hygiene
 from benchmarks.common import scratch_folder
+from hygiene.markdown.cues import cue
 from tests.helpers.fuzzing import COMMANDS, every_layout
 from tests.helpers.support import CHECKOUT
 
@@ -23,13 +24,22 @@ ANCHORED = {"match", "fullmatch"}
 USUAL = [" ", "a", "1", "A", "\n", "-", ".", "/", "a ", "a-", "a.", "a/", "1.", "a1", "\n ", "aA"]
 
 
+def _owned(path, name):
+    """Two modules may use one private name."""
+    return (str(path), name) if name.startswith("_") else name
+
+
 def _calls():
-    """For each name that holds a pattern, and each line that uses `re` directly, the methods called on it."""
+    """For each name or cue that holds a pattern, and each line that uses `re` directly, the methods called on it."""
     methods = {}
     for path in (CHECKOUT / "hygiene").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-                methods.setdefault(node.value.id, set()).add(node.attr)
+                methods.setdefault(_owned(path, node.value.id), set()).add(node.attr)
+            if isinstance(node, ast.Attribute) and (
+                named := re.fullmatch(r"cue\('([\w-]+)'\)", ast.unparse(node.value))
+            ):
+                methods.setdefault(cue(named[1]), set()).add(node.attr)
             if isinstance(node, ast.Call) and re.fullmatch(r"re\.\w+", ast.unparse(node.func)) and node.args:
                 if isinstance(node.args[0], ast.Constant) and node.func.attr not in ("compile", "escape"):
                     methods.setdefault(re.compile(node.args[0].value), set()).add(node.func.attr)
@@ -42,7 +52,8 @@ def our_patterns():
 
     def spy(pattern, flags):
         compiled = compile_pattern(pattern, flags)
-        if sys._getframe(2).f_globals["__name__"].startswith("hygiene"):
+        # The patterns of globs are a library's, and see only paths.
+        if (caller := sys._getframe(2).f_globals["__name__"]).startswith("hygiene") and "globs" not in caller:
             found[compiled] = found.get(compiled, True) and sys._getframe(1).f_code.co_name in ANCHORED
         return compiled
 
@@ -56,9 +67,11 @@ def our_patterns():
     re._compile = compile_pattern
     calls = _calls()
     found |= {re.compile(p.pattern, p.flags): False for p in gc.get_objects() if type(p).__name__ == "_Lazy"}
-    for name, value in itertools.chain.from_iterable(vars(module).items() for module in modules):
-        if isinstance(getattr(value, "pattern", None), str):
-            found[re.compile(value.pattern, value.flags)] = calls.get(name, {"search"}) <= ANCHORED
+    for module in modules:
+        for name, value in vars(module).items():
+            if isinstance(getattr(value, "pattern", None), str):
+                methods = calls.get(_owned(module.__file__, name), {"search"})
+                found[re.compile(value.pattern, value.flags)] = methods <= ANCHORED
     found |= {key: methods <= ANCHORED for key, methods in calls.items() if isinstance(key, re.Pattern)}
     return {pattern: anchored for pattern, anchored in found.items() if isinstance(pattern.pattern, str)}
 

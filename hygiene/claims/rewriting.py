@@ -18,7 +18,7 @@ from hygiene.model.entries import Entry
 
 _MOST_ADDED_CHARACTERS = 1000
 _REPEATABLE = ("bullet", "table row")
-_STEP = regex(r"([ \t]*+)(\d{1,9})(?=[.)]\s)")
+_STEP = regex(r"^([ \t]*+)(\d{1,9})(?=[.)]\s)")
 _OPENS_A_BLOCK = regex(r"\s*+(?:[-=*_ ]{3,}$|§$|\|{7}|Last (?:hygiene|recall))")
 # What agents, browsers or we ourselves would act on.
 _MARKS = {
@@ -82,7 +82,7 @@ def _forged(statement: Statement, text: str) -> str:
         before, after = mark.findall(old), mark.findall(new)
         if len(after) > len(before) or (name == "an HTML comment" and after != before):
             return name
-    comments = (re.findall(r"<!--.*?-->", side) for side in (statement.text, text))
+    comments = (re.findall(r"(?m)<!--.*?(?:-->|$)", side) for side in (statement.text, text))
     return "an HTML comment" if next(comments) != next(comments) else ""
 
 

@@ -65,9 +65,10 @@ def score(project: Project, findings: Iterable[Finding], coverage: Coverage, car
         for cost in _WITH_A_POLICY:
             del counts[cost]
     points = {cost: min(cost.most, cost.each * count) for cost, count in counts.items() if count}
-    for code in all_codes() if carried else ():
-        if carried and code.cost and not code.light:
-            cost = code.cost._replace(cause=code.cost.cause or str(code))
+    if carried:
+        for cost in (
+            c.cost._replace(cause=c.cost.cause or str(c)) for c in all_codes() if c.cost and not c.light
+        ):
             if earlier := carried.deductions.get(cost.cause):
                 points[cost] = max(earlier, points.get(cost, 0))
     deductions = [

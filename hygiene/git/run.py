@@ -111,7 +111,7 @@ def _readable(git: "subprocess.Popen[bytes]", descriptors: list[int], seconds: i
 @cache
 def require_minimum_version(search_path: str) -> None:
     """Asks once for each PATH. A git that is missing is reported where it is needed."""
-    found = re.search(r"(\d+)\.(\d+)", run_git(Path(os.sep), "version", more={"PATH": search_path}).text)
+    found = re.search(r"\b(\d+)\.(\d+)", run_git(Path(os.sep), "version", more={"PATH": search_path}).text)
     if found and (int(found[1]), int(found[2])) < MINIMUM_VERSION:
         needed = ".".join(map(str, MINIMUM_VERSION))
         raise InputError(f"git {found[0]} is too old. Install git {needed} or later.")

@@ -29,10 +29,9 @@ def _look(project: Project, git: GitView, session: str, is_start: bool, then: Af
     with holding([project.writable_tree().locate(LOCAL + "look.lock")], 60), as_if_staged(git) as variables:
         staged = Project.open(project.root, project.now, variables=variables)
         lines = list(false_lines(survey(staged)))
-        if known_to(sessions_of(project), session) is None:
+        if (known := known_to(sessions_of(project), session)) is None:
             before = lines if is_start else false_lines(survey(project.at("HEAD")))
-            note_as_known(sessions_of(project), session, {line.key for line in before})
-        known = known_to(sessions_of(project), session) or set()
+            note_as_known(sessions_of(project), session, known := {line.key for line in before})
         if any(line.is_proved and line.key not in known for line in lines) and (pulled := last_pushed(git)):
             # What a pull has brought is not the session's doing.
             theirs = {line.key for line in false_lines(survey(project.at(pulled)))}

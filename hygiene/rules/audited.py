@@ -18,8 +18,8 @@ FOUND_FALSE = Code(
 
 
 def _lines_only_in(text: str, other: str) -> str:
-    own = (line for line in text.split("\n") if line not in other.split("\n"))
-    return " ".join(own).strip().removeprefix("- ")
+    theirs = set(other.split("\n"))
+    return " ".join(line for line in text.split("\n") if line not in theirs).strip().removeprefix("- ")
 
 
 def correction(context: Context, statement: Statement, record: Audited) -> Proposal:

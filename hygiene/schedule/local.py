@@ -27,7 +27,7 @@ _SETTING = regex(
     r"|GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|SSH(?:_COMMAND)?|SSL_CA\w+|(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL))"
     r"|(?i:(?:https?|all|no)_proxy)"
 )
-_LOGIN_IN_A_URL = regex(r"://[^/\s]*@|^[^/\s]*:[^/\s]*@")
+_LOGIN_IN_A_URL = regex(r"://[^/\s]*@|^[^/\s:]*+:[^/\s]*@")
 # Debian's cron refuses a longer command.
 _LONGEST_CRON_COMMAND = 990
 _TOO_LONG = "This line is too long for some crons. With --write, it calls a script instead."

@@ -132,6 +132,13 @@ def _is_pin(path: str) -> bool:
     return name.startswith(".") or name.endswith((".yml", ".yaml", ".sh")) or "Dockerfile" in name
 
 
+def _only_states_it(mention: Mention) -> bool:
+    """A longer sentence, a condition or a second number says something that may not hold of the new version."""
+    numbers = {found[1] for found in _numbers_beside(mention.claim.name, mention.line_text)}
+    is_short = len(mention.sentence.split()) <= _MOST_WORDS_OF_A_DECLARATION
+    return is_short and len(numbers) < 2 and not cue("condition").search(mention.sentence)
+
+
 def _version(code: Codebase, mention: Mention) -> Verdict | None:
     claim = mention.claim
     now = code.once((_now, claim.name.lower()), partial(_now, code, claim.name))
@@ -163,17 +170,10 @@ def _version(code: Codebase, mention: Mention) -> Verdict | None:
     # Where another file gives that name a third value, the note may have meant either.
     rivals = (values[key] for values in now.values() for key in keys if key in values)
     is_certain = len(shortened) == 1 and all(_agrees(min(shortened), rival) for rival in rivals)
-    # A longer sentence says something about that version, which may not hold of the new one.
-    is_certain = is_certain and len(mention.sentence.split()) <= _MOST_WORDS_OF_A_DECLARATION
-    is_certain = is_certain and not cue("condition").search(mention.sentence)
-    # So does a line that gives the name another number.
-    is_certain = (
-        is_certain and len({found[1] for found in _numbers_beside(claim.name, mention.line_text)}) < 2
-    )
     return Verdict(
         claim, "wrong", f"is given as {claim.value}, and is {versions[0]} now in {edit.path}",
         subject=f"{claim.name} {claim.value}", commit=edit.commit,
-        replacement=min(shortened) if is_certain else "",
+        replacement=min(shortened) if is_certain and _only_states_it(mention) else "",
     )  # fmt: skip
 
 
