@@ -1,7 +1,8 @@
 """Chooses the statements that fit, the most doubtful first, and shows them in the order of their files."""
 
 import json
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from pydantic import Field
@@ -9,6 +10,7 @@ from pydantic import Field
 from hygiene.claims.audit import AuditedStatement
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.named import named_in, state_of, tokens_in
+from hygiene.claims.statements import Statement
 from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.engine.survey import Survey, survey
 from hygiene.loop.llm import tokens_left
@@ -96,6 +98,18 @@ def _general_files(state: Survey, unread: Sequence[AuditedStatement]) -> set[str
     }
 
 
+def copies_of(state: Survey) -> dict[Statement, list[Statement]]:
+    """Teams keep one file under several agents' names. Its first copy answers for the others, so they stay alike."""
+    groups: dict[Hashable, list[Statement]] = defaultdict(list)
+    for statement, *_ in state.context.audit.all:
+        entry = statement.entry
+        folders = frozenset(reach.where for reach in state.memory.reaches(entry))
+        groups[state.memory.documents[entry.file].text, statement.line, entry.private, folders].append(
+            statement
+        )
+    return {first: others for first, *others in groups.values() if others}
+
+
 def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
     """The most doubtful first."""
     audit, code = state.context.audit, state.context.project.codebase
@@ -125,7 +139,9 @@ def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
         return 2 if state.memory.loading_of(statement.entry) == "always" else 3, 0
 
     ranked = [(rank, read) for read in allowed if (rank := urgency(read))]
-    return [read for _, read in sorted(ranked, key=lambda pair: pair[0])]
+    copies = copies_of(state)
+    covered = {copy for _, read in ranked for copy in copies.get(read.statement, ())}
+    return [read for _, read in sorted(ranked, key=lambda pair: pair[0]) if read.statement not in covered]
 
 
 def _item(read: AuditedStatement, facts: Sequence[str]) -> Item:

@@ -25,7 +25,7 @@ from hygiene.model.proposals import Answer
 from hygiene.model.records import Audited
 from hygiene.model.result import Refusal, Result
 from hygiene.project import Project
-from hygiene.reader.packet import to_read
+from hygiene.reader.packet import copies_of, to_read
 from hygiene.reader.rows import Row, rows_of, submitted
 from hygiene.rules.audited import correction, edit_fault
 from hygiene.rules.context import Context
@@ -123,7 +123,7 @@ def plan_submission(
     if shown is None and any(".." in name for row in verdicts for name in row.id):
         asked = {each.statement.id for each in to_read(plan.state, private=False)}
         among = [name for name in statements if name in asked]
-    judged = list(_with_ids_spelled_out(verdicts, among))
+    judged, copies = list(_with_ids_spelled_out(verdicts, among)), copies_of(plan.state)
     project.proofs.prepare(proof for row in verdicts for proof in row.proof)
     for name, row in judged:
         statement = statements.get(name)
@@ -133,6 +133,10 @@ def plan_submission(
         elif statement:
             plan.audited.append((outcome, statement.entry.private))
             read += len(statement.text) + len(outcome.line())
+            alike = (_judge(context, copy, row, by) for copy in copies.get(statement, ()))
+            plan.audited += (
+                (record, statement.entry.private) for record in alike if isinstance(record, Audited)
+            )
     plan.options = replace(plan.options, audited=tuple(record for record, _ in plan.audited))
     plan.look_again()
     plan.report |= {

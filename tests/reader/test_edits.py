@@ -3,7 +3,7 @@
 import pytest
 
 from tests.claims.helpers import change
-from tests.reader.helpers import PAY, RULES, THREE, id_of, packet, start, submit
+from tests.reader.helpers import MENDED, PAY, RULES, THREE, id_of, packet, start, submit
 
 FIX = ("fix", "--agent", "command")
 GONE = {"verdict": "obsolete", "proof": [{"absent": "ledger.py"}]}
@@ -108,3 +108,13 @@ def test_a_correction_is_not_held_up_by_a_fault_in_another_row(repo, agent):
     agent.answers({"daily": wrong("| pay | hourly |")} | RULES)
     repo.hygiene(*FIX)
     assert repo.read("CLAUDE.md") == table.replace("daily", "hourly")
+
+
+@pytest.mark.parametrize(("copy", "asked"), [("AGENTS.md", 3), ("shop/CLAUDE.md", 6)])
+def test_copies_of_a_file_for_one_folder_are_read_once_and_stay_alike(repo, agent, copy, asked):
+    start(repo)
+    change(repo, {copy: repo.read("CLAUDE.md")})
+    for _ in range(2):
+        repo.hygiene("fix", "--agent", "command")
+    assert agent.roles == ["reader", "verifier"] and len(agent.tasks[0]["statements"]) == asked
+    assert MENDED in repo.read(copy) and repo.read(copy) == repo.read("CLAUDE.md")
