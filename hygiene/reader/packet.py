@@ -148,7 +148,9 @@ def _item(read: AuditedStatement, facts: Sequence[str]) -> Item:
     statement, entry = read.statement, read.statement.entry
     lost = [f"its proof has gone: {read.fault}"] if read.fault else []
     if read.record and read.state == "wrong":
-        lost.append(f"the correction so far: {read.record.text}")
+        old = set(statement.text.split("\n"))
+        changed = " ".join(line for line in read.record.text.split("\n") if line not in old)
+        lost.append(f"the new lines of the correction so far, which a new one replaces: {changed}")
     return Item(
         id=statement.id, file=excerpt(entry.file, 500), line=statement.line, end_line=statement.end_line,
         headings=[excerpt(title, 80) for title in entry.headings], lead=excerpt(statement.lead, 120),
@@ -236,14 +238,16 @@ def packet_of(
     return packet
 
 
-def items_to_mend(state: Survey, notes: Mapping[str, list[str]], *, private: bool) -> list[Item]:
+def items_to_mend(
+    state: Survey, notes: Mapping[str, list[str]], *, private: bool, with_facts: bool
+) -> list[Item]:
     """The statements with these ids, each with the notes on what was amiss."""
     reads = [
         r
         for r in state.context.audit.all
         if r.statement.id in notes and (private or not r.statement.entry.private)
     ]
-    facts = Facts(state.context.project.codebase, [read.statement for read in reads])
+    facts = Facts(state.context.project.codebase, [read.statement for read in reads if with_facts])
     return [_item(read, [*notes[read.statement.id], *facts.about(read.statement)]) for read in reads]
 
 

@@ -27,7 +27,19 @@ class Row(BaseModel):
     """Several statements may share a verdict and its proof."""
     verdict: Judged
     text: str | None = None
+    edits: Annotated[list[tuple[str, str]], Field(max_length=50)] = []
+    """In place of `text`: old words and new ones, which spares writing a long statement out again."""
     proof: Annotated[list[Proof], Listed, Field(max_length=10)] = []
+
+    def text_for(self, old: str) -> str:
+        """Raises ValueError if an edit has no one place."""
+        for words, new in self.edits if not self.text else ():
+            if old.count(words) != 1 or not words:
+                raise ValueError(
+                    f'the statement must have "{excerpt(words)}" exactly once, for it to be edited'
+                )
+            old = old.replace(words, new)
+        return self.text or old
 
     @property
     def fault(self) -> str:
@@ -37,8 +49,8 @@ class Row(BaseModel):
             return f"`{self.verdict}` needs a proof"
         if any(set(proof.model_dump(exclude_defaults=True)) not in _PROOFS for proof in self.proof):
             return 'a proof is {"path", "quote"}, {"exists"}, {"absent"}, {"count", "is"} or {"commit"}'
-        if self.verdict == "wrong" and (self.id[1:] or not self.text):
-            return "`wrong` is for one statement, and needs `text`"
+        if self.verdict == "wrong" and (self.id[1:] or not (self.text or self.edits)):
+            return "`wrong` is for one statement, and needs `text` or `edits`"
         return ""
 
 

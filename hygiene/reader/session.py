@@ -93,16 +93,17 @@ class _Session:
             result = self._store(partial(plan_submission, rows=rows, by=self._reader, shown=shown), reply)
             self.reading.accepted += result.accepted or 0
             refused += result.refused
-            self._said |= {
-                name: row.text for row in rows if isinstance(row, Row) and row.text for name in row.id
-            }
+            corrections = (row for row in rows if isinstance(row, Row) and (row.text or row.edits))
+            self._said |= {name: row.text or str(row.edits) for row in corrections for name in row.id}
             is_lost = [isinstance(row, Refusal) and row.id not in shown for row in rows]
             if is_lost and all(is_lost):
                 self.fail("the reader", f"its answer holds no verdict ({result.refused[0].reason})")
         return refused
 
     def _read_again(self, notes: Mapping[str, list[str]], *, must_start: bool = False) -> None:
-        items = items_to_mend(self.state, notes, private=self.options.private) if notes else []
+        # The notes say what to look up, so only an agent that cannot do so gets the facts again.
+        with_facts = not self.calls.agent.has_tools
+        items = items_to_mend(self.state, notes, private=self.options.private, with_facts=with_facts)
         refused = self.read(in_parts(items, _TASK_TOKENS), must_start=must_start)
         self.reading.refused += refused
 
@@ -137,7 +138,8 @@ class _Session:
             ruled = [strictest(given, section.changes) for section in parts[number]]
             if rows and not any(ruled):
                 self.fail("the verifier", "its answer holds no verdict on what it was asked")
-            goes_back = not is_last and (must_finish or self.left > 0)
+            # The way back costs about as much as this task did.
+            goes_back = not is_last and (must_finish or self.left > reply.tokens)
             for pairs in ruled:
                 unfinished += (
                     (c, r) for c, r in pairs if goes_back and (r.verdict == "incomplete" or r.also)

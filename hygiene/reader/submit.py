@@ -79,7 +79,10 @@ def _judge(context: Context, statement: Statement, row: Row, by: str) -> Audited
         return fault
     if any(posixpath.normpath(each.path or each.within) == statement.entry.file for each in proof):
         return "a file cannot be its own proof"
-    text = fitted(statement, row.text or "") if row.verdict == "wrong" else ""
+    try:
+        text = fitted(statement, row.text_for(statement.text)) if row.verdict == "wrong" else ""
+    except ValueError as error:
+        return str(error)
     said = " ".join([text, *(f"{p.absent} {p.count}" for p in proof)])
     if not statement.entry.private and leaks(context.project, said, (p.quote for p in proof)):
         return f"{LEAK}. Say it in the words of the tracked files"

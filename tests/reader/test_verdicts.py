@@ -4,7 +4,19 @@ import pytest
 
 from tests.claims.helpers import change
 from tests.helpers.support import TOKEN, codes, later, ops
-from tests.reader.helpers import FALSE, LAYOUTS, PAY, THREE, correction, holds, id_of, packet, start, submit
+from tests.reader.helpers import (
+    FALSE,
+    LAYOUTS,
+    MENDED,
+    PAY,
+    THREE,
+    correction,
+    holds,
+    id_of,
+    packet,
+    start,
+    submit,
+)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -140,3 +152,14 @@ def test_a_correction_comes_before_a_merge_with_its_twin(repo):
     row = {"id": id_of(repo, "five times."), "verdict": "wrong", "text": "Refunds are tried three times."}
     submit(repo, row | {"proof": [THREE]})
     assert [proposal["op"] for proposal in repo.check()["proposals"]] == ["correct"]
+
+
+@pytest.mark.parametrize(
+    ("edits", "cause"),
+    [([["five", "three"]], ""), ([["e", "a"]], "exactly once"), ([["six", "three"]], "exactly once")],
+)
+def test_a_correction_may_be_given_as_edits_that_each_have_one_place(repo, edits, cause):
+    start(repo)
+    result = submit(repo, correction(repo, text=None) | {"edits": edits}, code=int(bool(cause)))
+    assert [cause in refusal["reason"] for refusal in result["refused"]] == [True] * bool(cause)
+    assert [MENDED in proposal["reason"] for proposal in result["proposals"]] == [True] * (not cause)
