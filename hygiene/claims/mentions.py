@@ -28,6 +28,7 @@ from hygiene.claims.tense import (
     is_asserted,
     is_record,
     is_sample,
+    is_warned_of,
     may_know_of_a_change,
     sentence_around,
 )
@@ -70,6 +71,8 @@ class Mention:
     def is_asserted(self) -> bool:
         """True if it was stated as a fact on the day that it was written."""
         if is_record(self.entry) or not is_asserted(self.claim, *self._around):
+            return False
+        if is_warned_of(self.entry, self.claim):
             return False
         # Instructions are there to be followed, so even their examples should name files that exist.
         is_followed = self.entry.layout in INSTRUCTION_LAYOUTS and self.entry.layout not in REFERENCE_LAYOUTS

@@ -80,6 +80,12 @@ def is_asserted(claim: Claim, before: str, after: str) -> bool:
     )
 
 
+def is_warned_of(entry: Entry, claim: Claim) -> bool:
+    """An item that is only a name ends the sentence of its lead-in, such as "Never commit:"."""
+    is_bare = entry.topic and entry.text.strip("`*") == claim.written
+    return bool(is_bare and cue("warning").search(entry.topic[-1].partition(":")[0]))
+
+
 def is_aside(claim: Claim, before: str, after: str) -> bool:
     """True for an example, a file that is still to be made, and a part of a story."""
     if cue("example").search(before):

@@ -132,7 +132,7 @@ _PLACEHOLDER = regex(
     r"(?i)x{6}|\*{3}|\.{3}|…|your|example|placeholder|changeme|redacted|dummy|fake|^[$%<{\[@]|^pass(word)?$|^secret$"
 )
 _NAME_OR_PATH = regex(
-    r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[~./]\S*|\w+://\S*|[\w./-]+\.[a-z]{1,5}(:[\d-]+)?|[\d:.TZ+-]+"
+    r"(?:[A-Za-z]+\.){0,3}[A-Z][A-Z0-9]*(_[A-Z0-9]+)+!?|[~./]\S*|\w+://\S*|[\w./-]+\.[a-z]{1,5}(:[\d-]+)?|[\d:.TZ+-]+"
     r"|(?:[A-Za-z]+\d{0,3}|[a-z]+\d{1,3}[a-z]{1,3}|\d{1,4}[A-Za-z][a-z]{0,8}|\d{1,4})(?:[-_./:](?:[A-Za-z]+\d{0,3}|\d{1,4}))+"
 )
 # What sample connection strings are made of, such as `dev_password`.

@@ -5,8 +5,10 @@ from collections.abc import Hashable, Sequence
 
 from hygiene.claims.fields import pieces_of
 from hygiene.compare.same import statement_key
+from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.layouts.notes import seen_trailer
 from hygiene.markdown.dates import Dated
+from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import listing
 from hygiene.model.edits import Archive, Edit, Move, SetField
 from hygiene.model.entries import Entry
@@ -20,6 +22,7 @@ DUPLICATE = Code(
     "One statement is written more than once.",
     Cost("rot", 1, 3, "let `dedupe` fold them, or approve it"),
 )
+_FIELD = regex(r"(?:\*\*[^*\n]{1,30}\*\*(?::| [-–—])?|[\w ]{1,20}:) (?:`[^`\n]++`|\S++(?: \S++)?)\.?")
 
 
 def sightings(entry: Entry) -> list[Dated]:
@@ -67,6 +70,11 @@ def is_statement(entry: Entry) -> bool:
     return entry.kind in ("note", "fact") and entry.active and bool(entry.text) and "digest" not in entry.tags
 
 
+def is_a_field(entry: Entry) -> bool:
+    """In instructions, a label with a short value is a part of what stands around it, and repeats by right."""
+    return entry.layout in INSTRUCTION_LAYOUTS and bool(_FIELD.fullmatch(entry.text))
+
+
 def identity(entry: Entry) -> Hashable:
     """Equal for entries that may be folded with no loss."""
     anchor = entry.own_id if entry.kind == "note" else ""
@@ -96,7 +104,8 @@ def duplicates(context: Context) -> Output:
     leaving = context.entries_in(lambda proposal: proposal.op.has(Trait.LIGHT) or proposal.op is Op.DEDUPE)
     groups: dict[Hashable, list[Entry]] = defaultdict(list)
     for entry in filter(is_statement, context.memory.entries):
-        if entry.tags & {"record", "step"} or entry in leaving or not context.may_compare(entry):
+        is_a_part = entry.tags & {"record", "step"} or is_a_field(entry)
+        if is_a_part or entry in leaving or not context.may_compare(entry):
             continue
         groups[identity(entry)].append(entry)
     for copies in groups.values():

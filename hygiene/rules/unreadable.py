@@ -3,6 +3,7 @@
 from hygiene.layouts.proposals import stray_notes
 from hygiene.markdown.blocks import CONFLICT_LINE
 from hygiene.markdown.document import Document
+from hygiene.markdown.fences import FENCE
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.rules.context import Context, Output
@@ -29,12 +30,18 @@ BAD_BUDGET = Code(
 STRAY_NOTE = Code("stray-note", "A note stands among the proposals.")
 
 
+def _is_shown(document: Document, line: int) -> bool:
+    """A marker right inside a fence's edge is an example, also where a fence within a fence has upset the pairs."""
+    outside = line - 1 if document.bare[line].startswith("<") else line + 1
+    return bool(FENCE.match(document.span(outside, outside + 1)))
+
+
 def conflict_marker(document: Document) -> Finding | None:
     if "<<<<<<<" not in document.text and ">>>>>>>" not in document.text:
         return None
     for block in document.blocks:
         for line in range(block.start, block.end) if block.kind != "code" else ():
-            if CONFLICT_LINE.match(document.bare[line]):
+            if CONFLICT_LINE.match(document.bare[line]) and not _is_shown(document, line):
                 message = "A merge conflict is unresolved. Nothing is applied until its markers are gone."
                 return Finding(CONFLICT_MARKER, message, document.path, line + 1)
     return None

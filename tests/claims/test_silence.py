@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.claims.helpers import change, rot, stale
+from tests.claims.helpers import change, rot, stale, words
 
 CODE = "".join(f"def work_{n}():\n    return {n}\n" for n in range(5))
 
@@ -156,3 +156,28 @@ def test_a_line_above_a_list_parts_it_from_the_last(repo):
     )
     change(repo, {"CLAUDE.md": "# Blocks\n\n" + "\n".join(lists)})
     assert not repo.check()["findings"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```ts\nheaders: {\n  'X-Webhook-Secret': process.env.N8N_WEBHOOK_SECRET\n}\n```\n",
+        "```md\nIn a.ts:\n```\n<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> topic\n```\nChoose.\n```\n",
+        "- Tool: `spawn_agent`\n- Role: reader\n- Tool: `spawn_agent`\n- Role: writer\n",
+        "- Spring Cloud：2024.0.1\n- Spring Cloud Alibaba：2023.0.3\n",
+        "Never commit or stage:\n\n- `data/`\n- `logs/`\n",
+    ],
+)
+def test_what_is_so_by_design_is_no_finding(repo, text):
+    rot(repo, f"# Notes\n\n{text}", {"data/a.txt": "a\n"}, {"data/a.txt": None})
+    assert not repo.check()["findings"]
+
+
+def test_a_links_title_is_not_repaired_without_its_target(repo):
+    rot(
+        repo,
+        "See [pay.py](mdc:shop/src/pay.py).",
+        {"src/pay.py": CODE},
+        {"src/pay.py": None, "src/bill.py": CODE},
+    )
+    assert words(repo) == ["pay.py"] and not repo.check()["proposals"]

@@ -187,11 +187,13 @@ def _sibling_cases(first: Entry, second: Entry) -> bool:
 
 
 def _two_cases(first: Entry, second: Entry) -> bool:
-    """Rows of one reference list: each opens with its own piece of code, or maps one thing to another."""
+    """Rows of one reference list: each opens with its own label or piece of code, or maps one thing to another."""
     if first.file != second.file:
         return False
     ours, theirs = (CODE_SPAN.match(entry.text) for entry in (first, second))
     if ours and theirs and ours[0].partition("=")[0] != theirs[0].partition("=")[0]:
+        return True
+    if _lead(first) and _lead(second) and _lead(first) != _lead(second):
         return True
     are_steps = "step" in first.tags & second.tags
     if are_steps and compare(said(first), said(second)).overlap < _LEAST_OVERLAP_OF_STEPS:

@@ -15,7 +15,7 @@ from hygiene.model.findings import Finding
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Proposal
 from hygiene.rules.context import Context, Output
-from hygiene.rules.duplicates import DUPLICATE, is_statement
+from hygiene.rules.duplicates import DUPLICATE, is_a_field, is_statement
 from hygiene.rules.native.common import (
     are_parallel,
     is_qualified,
@@ -117,7 +117,7 @@ def _words(entry: Entry) -> int:
 def _said_twice(first: Entry, second: Entry) -> bool:
     days = {dated.day for entry in (first, second) if (dated := entry.date)}
     ours, theirs = (entry.topic[-1].lower() if entry.topic else "" for entry in (first, second))
-    if len(days) > 1 or not means_the_same_in(second, first.file):
+    if len(days) > 1 or is_a_field(second) or not means_the_same_in(second, first.file):
         return False
     if ours == theirs or not (ours and theirs):
         return True

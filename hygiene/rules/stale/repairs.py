@@ -84,8 +84,13 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
     # A line that has both names may be about the difference between them.
     if claim.kind != "link" and _times_in(line.replace(claim.written, " "), verdict.replacement.rstrip("/")):
         return True
+    # An address on the line would keep the old name.
+    is_last = not any(
+        v.replacement and m.line == mention.line and m.claim.start > claim.start for m, v in found
+    )
+    targets = re.findall(r"\]\([^()]*+", mention.entry.raw[claim.end :].partition("\n")[0]) if is_last else []
     if claim.kind == "path" and any(
-        claim.written in address for address in re.findall(r"https?://\S+", line)
+        claim.written in a for a in (*re.findall(r"https?://\S+", line), *targets)
     ):
         return True
     if claim.kind in _POINTERS:
