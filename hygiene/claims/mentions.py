@@ -84,7 +84,10 @@ class Mention:
 
     @property
     def is_aside(self) -> bool:
-        return self.is_in_a_sample or is_aside(self.claim, *self._around)
+        is_a_page_of_samples = is_sample(
+            [self.entry.file.rpartition("/")[2].replace("_", " ").replace(".", " ")]
+        )
+        return self.is_in_a_sample or is_a_page_of_samples or is_aside(self.claim, *self._around)
 
     @cached_property
     def is_of_today(self) -> bool:

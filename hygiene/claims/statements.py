@@ -6,8 +6,8 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from hygiene.claims.tense import is_dated_file
 from hygiene.markdown.blocks import heading_level, is_label, unformatted
+from hygiene.markdown.dates import is_dated_file
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.pieces import TABLE_RULE, Shape, pieces
 from hygiene.markdown.words import digest

@@ -7,9 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hygiene.claims.codebase import Codebase
-from hygiene.claims.tense import is_dated_file
 from hygiene.markdown.cues import cue
-from hygiene.markdown.dates import DateReader
+from hygiene.markdown.dates import DateReader, is_dated_file
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import excerpt
 from hygiene.model.entries import Entry

@@ -7,6 +7,7 @@ from functools import lru_cache
 from hygiene.claims.claim import Claim
 from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.markdown.cues import cue
+from hygiene.markdown.dates import is_dated_file
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.spans import sentences
 from hygiene.model.entries import Entry
@@ -16,7 +17,6 @@ _EARLIER_IN_A_LIST = regex(r" `[^`]++`(?:, `[^`]++`)*,?(?: or| and)? `?$")
 _NAME = regex(r"(?a)(?<![\w./-])(?=[\w./-]{0,200}?(?:[/_]|\.\w\w))[\w./-]++")
 BOLD_TITLE = regex(r"\*\*([^*]{4,300})\*\*")
 _ARCHIVED = regex(r"(?i)(?:^|/)_?archived?/")
-_DATED_NAME = regex(r"\d{4}-\d\d(?:-\d\d)?|(?i:(?<![a-z])(?:session|pr|issue)[-_]?\d)")
 
 
 def is_record(entry: Entry) -> bool:
@@ -41,10 +41,6 @@ def _has_one_subject(title: str) -> bool:
     """True if at most one word stands before its cue, as in "Bugs fixed"."""
     found = cue("past-title").search(title)
     return bool(found and len(re.findall(r"[^\W\d]+", title[: found.start()])) < 2)
-
-
-def is_dated_file(path: str) -> bool:
-    return bool(_DATED_NAME.search(path.rpartition("/")[2]))
 
 
 def is_past(titles: Iterable[str]) -> bool:

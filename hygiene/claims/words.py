@@ -207,6 +207,8 @@ class CodeWords:
             return ""
         # With nothing of the old name in it, it may be another thing that took over one line.
         is_thorough = all(line.replace(word, new_word) in added for line in lines if _is_code_line(line))
+        # Nor is one plain word in place of a compound likely to be the same thing.
+        is_thorough = is_thorough and not len(_parts_of(new_word)) == 1 < len(_parts_of(word))
         return new_word if is_thorough or not _parts_of(word).isdisjoint(_parts_of(new_word)) else ""
 
 

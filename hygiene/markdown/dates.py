@@ -58,6 +58,10 @@ _SPOKEN_DAY = regex(
     r")\b(?!\.?,? (?:de )?\d{4})",
     re.IGNORECASE,
 )
+_DATE_IN_A_NAME = regex(
+    r"\d{4}-\d\d|(?<!\d)20\d\d([_.]?)(?:0[1-9]|1[012])\1[0-3]\d|(?<!\d)\d\d([-_.])\d\d\2(?=20\d\d)"
+)
+_OF_ONE_OCCASION = regex(r"(?i)(?<![a-z])(?:session|pr|issue)[-_]?\d")
 _HALF_A_YEAR = timedelta(days=183)
 # A longer span would overflow a date.
 _LONGEST = timedelta(days=36500)
@@ -173,6 +177,12 @@ def days_named(text: str, written: date) -> Iterator[date]:
         # Some letters of other alphabets match ours only while case is ignored.
         with suppress(ValueError):
             yield from filter(None, [_spoken_day(match, written)])
+
+
+def is_dated_file(path: str) -> bool:
+    """True if its name, or its folder's, says that it tells of one day or one occasion."""
+    folder, name = ["", *path.split("/")][-2:]
+    return bool(_DATE_IN_A_NAME.search(f"{folder}/{name}") or _OF_ONE_OCCASION.search(name))
 
 
 @dataclass(frozen=True)

@@ -135,9 +135,10 @@ _NAME_OR_PATH = regex(
     r"(?:[A-Za-z]+\.){0,3}[A-Z][A-Z0-9]*(_[A-Z0-9]+)+!?|[~./]\S*|\w+://\S*|[\w./-]+\.[a-z]{1,5}(:[\d-]+)?|[\d:.TZ+-]+"
     r"|(?:[A-Za-z]+\d{0,3}|[a-z]+\d{1,3}[a-z]{1,3}|\d{1,4}[A-Za-z][a-z]{0,8}|\d{1,4})(?:[-_./:](?:[A-Za-z]+\d{0,3}|\d{1,4}))+"
 )
-# What sample connection strings are made of, such as `dev_password`.
-_STOCK_PASSWORDS = {"postgres", "mysql", "redis", "guest", "root", "admin", "test", "token", "user", "dev"}
-_STOCK_PASSWORDS |= {"local", "app", "db", "my", "pass", "password", "secret", "mypassword", "testpass"}
+# What sample connection strings are made of, such as `dev_password` and `testpass`.
+_STOCK_PASSWORD = regex(
+    r"(?i)(?:(?:postgres|mysql|redis|guest|root|admin|test|token|user|dev|local|app|db|my|password|pass|secret)[_-]?){1,4}"
+)
 _PATTERNS = [(kind, hints, regex(pattern), False) for kind, hints, pattern in _SHAPES] + [
     (kind, hints, regex(pattern), True) for kind, hints, pattern in _SLOTS
 ]
@@ -160,7 +161,7 @@ def _looks_secret(kind: str, value: str) -> bool:
     if _PLACEHOLDER.search(value):
         return False
     if kind == "password in a URL":
-        return not _STOCK_PASSWORDS.issuperset(re.split("[_-]", value.lower()))
+        return not _STOCK_PASSWORD.fullmatch(value)
     if kind == "authorization header" and re.fullmatch(r"[A-Za-z0-9+/]+={1,2}", value):
         return True
     value = value.rstrip(".")

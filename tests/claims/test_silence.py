@@ -165,6 +165,7 @@ def test_a_line_above_a_list_parts_it_from_the_last(repo):
         "```md\nIn a.ts:\n```\n<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> topic\n```\nChoose.\n```\n",
         "- Tool: `spawn_agent`\n- Role: reader\n- Tool: `spawn_agent`\n- Role: writer\n",
         "- Spring Cloud：2024.0.1\n- Spring Cloud Alibaba：2023.0.3\n",
+        "Report:\n\n- checks run\n- time taken\n- files read\n- checks not run and why\n",
         "Never commit or stage:\n\n- `data/`\n- `logs/`\n",
     ],
 )
@@ -181,3 +182,29 @@ def test_a_links_title_is_not_repaired_without_its_target(repo):
         {"src/pay.py": None, "src/bill.py": CODE},
     )
     assert words(repo) == ["pay.py"] and not repo.check()["proposals"]
+
+
+@pytest.mark.parametrize(
+    "name", ["2026_12_02_start.md", "20261202.md", "02-12-2026.md", "2026-12-02/start.md"]
+)
+def test_a_journal_is_neither_checked_nor_compared_however_its_day_is_written(repo, name):
+    text = "# Start\n\n- Sums are in `src/a.py`.\n- Today we moved the totals.\n- Always round the sums to cents.\n"
+    others = {"src/a.py": CODE, "memory-bank/techContext.md": "# Tech\n\n- Never round the sums to cents.\n"}
+    rot(repo, text, others, {"src/a.py": None, "lib/a.py": CODE}, f"memory-bank/journal/{name}")
+    assert not repo.check()["findings"]
+
+
+def test_a_skills_page_of_examples_claims_nothing(repo):
+    skill = {".claude/skills/sums/SKILL.md": "Sums are in `src/b.py`.\n", "src/a.py": CODE, "src/b.py": "b\n"}
+    rot(repo, "Move `src/a.py`.", skill, {"src/a.py": None}, ".claude/skills/sums/REF_EXAMPLES.md")
+    assert not words(repo)
+
+
+def test_a_plain_word_in_place_of_a_compound_is_no_rename(repo):
+    rot(
+        repo,
+        "Set `is_user`.",
+        {"a.py": "def send():\n    is_user = 1\n"},
+        {"a.py": "def send():\n    type = 1\n"},
+    )
+    assert words(repo) == ["is_user"] and not repo.check()["proposals"]

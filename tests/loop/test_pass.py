@@ -194,6 +194,7 @@ def test_a_procedure_may_repeat_a_step(repo):
         ("curl -u admin:$ADMIN_PASSWORD localhost", False),
         ("mysql -u root -p shop_2026", False),
         ("postgres://app:dev_password@localhost/app", False),
+        ("postgres://app:devpass@localhost/app", False),
         ("http://7c1e4b09d2a84f6e93b5a0c8d17f2e64@localhost:8000/0", True),
         ("The token is base64url-encoded", False),
         ("API key: 1Password/Engineering", False),

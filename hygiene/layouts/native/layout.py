@@ -13,7 +13,7 @@ from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.native.loads import Load, loads_of, unsent_lines
 from hygiene.layouts.reach import Reach
 from hygiene.layouts.sizes import NO_CAP, Size, size_in_bytes
-from hygiene.markdown.dates import DateReader
+from hygiene.markdown.dates import DateReader, is_dated_file
 from hygiene.markdown.words import estimate_tokens
 from hygiene.model.entries import Entry
 from hygiene.model.result import STARTUP_TOKENS
@@ -136,7 +136,7 @@ class Native(Layout):
         if not (file := self.files.get(path)):
             return False
         is_a_dated_topic = file.files.syntax == "topic" and dates.within(file.document.text)
-        return bool(file.front_matter.get("dated") or is_a_dated_topic)
+        return bool(file.front_matter.get("dated") or is_a_dated_topic or is_dated_file(path))
 
     def needs_review(self, path: str, listed: bool) -> bool:
         """An agent's own files change unasked only where the policy says so, and its instructions never."""

@@ -11,7 +11,7 @@ from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.notes import place_entry, read_note, tags_in
 from hygiene.markdown.blocks import BULLET, ENTRY_SEPARATOR, Block, is_label
 from hygiene.markdown.cues import cue
-from hygiene.markdown.dates import DateReader
+from hygiene.markdown.dates import DateReader, is_dated_file
 from hygiene.markdown.document import Document
 from hygiene.markdown.imports import claude_imports, gemini_imports
 from hygiene.markdown.links import file_links
@@ -28,7 +28,7 @@ _STAMP = regex(
 
 
 class _Procedure(Entry):
-    """A step of a skill, or a line whose import brings in more than its own words."""
+    """A step of a skill, a line of a journal, or a line whose import brings in more than its own words."""
 
     __slots__ = ()
     can_be_folded = False
@@ -135,8 +135,8 @@ def read_entries(file: NativeFile, dates: DateReader) -> list[Entry]:
             entry.kind, entry.tier = "link", "other"
         elif entry.tier == "episodic" and not _is_log_entry(entry):
             entry.tier = "other"
-    is_reference = files.layout in REFERENCE_LAYOUTS
-    return [entry.as_a(_Procedure) if is_reference or _imports(entry) else entry for entry in entries]
+    stands_alone = files.layout in REFERENCE_LAYOUTS or is_dated_file(file.path)
+    return [entry.as_a(_Procedure) if stands_alone or _imports(entry) else entry for entry in entries]
 
 
 def _imports(entry: Entry) -> bool:

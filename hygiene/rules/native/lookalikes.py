@@ -123,8 +123,11 @@ def alike_by_design(native: Native, relation: str, first: Entry, second: Entry) 
 
 
 def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
-    """A person chose the words of an instruction, so only a plain contradiction is more than a question."""
-    if first.layout not in INSTRUCTION_LAYOUTS or second.layout not in INSTRUCTION_LAYOUTS:
+    """A person chose the words of an instruction, so only a plain contradiction is more than a question.
+
+    So it is in a memory bank, whose files each tell of the same work from another side.
+    """
+    if not {first.layout, second.layout} <= {*INSTRUCTION_LAYOUTS, "memory-bank"}:
         return False
     if relation != Relation.CONFLICT:
         return True
@@ -134,7 +137,10 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
     # Opposite words side by side, such as "import" and "export", are mostly two halves of one rule.
     if _are_side_by_side(first, second) and not differs_in_a_denial and not re.search(r"\d", difference):
         return True
-    return words.overlap < _LEAST_OVERLAP_OF_STEPS or (both_forbid and differs_in_a_denial)
+    # Two denials agree, and so may a denial with other words, or one in an item that is no sentence.
+    is_reworded = len(words.left.split()) > 2 < len(words.right.split())
+    is_unclear = both_forbid or is_reworded or not (_is_sentence(first) or _is_sentence(second))
+    return words.overlap < _LEAST_OVERLAP_OF_STEPS or (differs_in_a_denial and is_unclear)
 
 
 def are_whole_rules(native: Native, *entries: Entry) -> bool:
