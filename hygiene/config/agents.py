@@ -113,6 +113,8 @@ class Files:
     """For files that are never loaded: the cause and the remedy."""
     but: tuple[str, ...] = ()
     """The folders that its patterns leave out."""
+    stands_alone: bool = False
+    """Each tells of its own task, so it neither repeats nor contradicts another file."""
 
     @property
     def reader(self) -> str:
@@ -183,6 +185,7 @@ HERMES_CONTEXT = Files(
     "hermes", (".hermes.md", "HERMES.md"), limits=("hermes_context_size",), condition="it is the nearest"
 )
 _TOLD_TO = "its rules send it there"
+_BANK_FILES = ("project[bB]rief", "productContext", "systemPatterns", "techContext", "decisionLog")
 MEMORY_BANK = (
     Files(
         "memory-bank",
@@ -190,7 +193,8 @@ MEMORY_BANK = (
         "episodic",
         condition=_TOLD_TO,
     ),
-    Files("memory-bank", ("memory-bank/**/*.md",), condition=_TOLD_TO),
+    Files("memory-bank", tuple(f"memory-bank/{name}.md" for name in _BANK_FILES), condition=_TOLD_TO),
+    Files("memory-bank", ("memory-bank/**/*.md",), condition=_TOLD_TO, stands_alone=True),
 )
 OTHERS = (
     *HERMES,

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from hygiene.markdown.document import Document
-from hygiene.markdown.secrets import mask
+from hygiene.markdown.fences import fences_in
+from hygiene.markdown.secrets import is_made_up, mask
 from hygiene.model.edits import Replace
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
@@ -24,13 +25,14 @@ SECRET = Code(
 
 def _holders(document: Document, entries: Sequence[Entry]) -> Iterator[tuple[Entry, str]]:
     by_line = {line: entry for entry in entries for line in range(entry.start, entry.end)}
+    fenced = {line for fence in fences_in(document.bare) for line in fence.body}
     line = position = 0
     covered = -1
     for secret in document.secrets:
         line += document.text.count("\n", position, secret.start)
         position = secret.start
         last = line + document.text.count("\n", secret.start, secret.end)
-        if last < covered:
+        if last < covered or (line in fenced and is_made_up(secret, document.text)):
             continue
         entry = by_line.get(line)
         if not entry or last >= entry.end:

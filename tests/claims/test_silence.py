@@ -166,6 +166,8 @@ def test_a_line_above_a_list_parts_it_from_the_last(repo):
         "- Tool: `spawn_agent`\n- Role: reader\n- Tool: `spawn_agent`\n- Role: writer\n",
         "- Spring Cloud：2024.0.1\n- Spring Cloud Alibaba：2023.0.3\n",
         "Report:\n\n- checks run\n- time taken\n- files read\n- checks not run and why\n",
+        "- No `any` type\n- Keep it short\n- Keep it flat\n- No `any` type, choose `unknown`, generics or a real type\n",
+        "```ts\n// Wrong\nconst password = 'mypassword123'\n```\n",
         "Never commit or stage:\n\n- `data/`\n- `logs/`\n",
     ],
 )
@@ -208,3 +210,26 @@ def test_a_plain_word_in_place_of_a_compound_is_no_rename(repo):
         {"a.py": "def send():\n    type = 1\n"},
     )
     assert words(repo) == ["is_user"] and not repo.check()["proposals"]
+
+
+def test_a_made_up_password_is_a_secret_outside_a_sample(repo):
+    change(repo, {"CLAUDE.md": "- The staging password: mypassword123\n"})
+    assert [finding["code"] for finding in repo.check()["findings"]] == ["secret"]
+
+
+def test_a_memory_banks_pages_on_single_tasks_are_not_compared(repo):
+    text = "# Result\n\n- Always upload the report to the shared bucket.\n"
+    change(repo, {f"memory-bank/{name}.md": text for name in ("plan-1", "plan-2", "techContext")})
+    assert not repo.check()["findings"]
+    change(repo, {"memory-bank/systemPatterns.md": text})
+    assert [finding["code"] for finding in repo.check()["findings"]] == ["duplicate"]
+
+
+@pytest.mark.parametrize(
+    ("note", "package", "found"),
+    [("Node.js 18+", "@types/node", []), ("Run `npm i kit@18.0.0`", "kit", ["18.0.0"])],
+)
+def test_a_scoped_namesake_is_another_package_and_a_command_keeps_its_version(repo, note, package, found):
+    before, after = ({"package.json": f'{{\n  "{package}": "{n}.0.0"\n}}\n'} for n in (18, 22))
+    rot(repo, note, before, after)
+    assert words(repo) == found and not repo.check()["proposals"]

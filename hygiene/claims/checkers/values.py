@@ -54,7 +54,7 @@ def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
     is_literal = claim.value in _defined(claim.name, edit.path, code.old_text(edit.old))
     is_certain = is_literal and all(values == {value} for values in now.values())
     return Verdict(
-        claim, "wrong", f"is given as {claim.value}, and is {value} now in {edit.path}",
+        claim, "wrong", f"is given as {claim.value}, and is {value or 'empty'} now in {edit.path}",
         subject=f"{claim.name} = {claim.value}", commit=edit.commit, replacement=value if is_certain else "",
     )  # fmt: skip
 

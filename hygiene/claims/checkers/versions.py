@@ -17,6 +17,7 @@ from hygiene.claims.mentions import Mention
 from hygiene.claims.words import code_lines, words_of_code
 from hygiene.markdown.cues import cue
 from hygiene.markdown.patterns import regex
+from hygiene.markdown.spans import code_spans
 
 _DEEPEST, _MOST_CHARACTERS = 2, 50_000
 # A folder with more files than this holds data or logs.
@@ -24,6 +25,7 @@ _MOST_IN_A_FOLDER = 100
 _MOST_WORDS_OF_A_DECLARATION = 18
 _OTHER_NAMES = {"go": "go|golang", "node": "node|nodejs|nvmrc", "java": "java|jdk|maven.compiler"}
 _WITH_A_NUMBER = regex(r"(?m)^(?:[^\n\d]*+\d.*|.*+(?=\n[ \t]*+<version>))")
+_SCOPE = regex(r"@([\w.-]++)/[\w.-]*+\Z")
 _WORD = regex(r"[A-Za-z][a-z]*+")
 _DEPENDENCY = regex(
     r"(?<![\w./-])[./-]*+([@\w][\w./-]*+)(?:\[[\w,]*\])?"
@@ -79,7 +81,10 @@ def _numbers_beside(name: str, text: str) -> Iterator[re.Match[str]]:
         found.start() for word in _first_words(name) for found in re.finditer(word.encode(), _lowered(text))
     }
     starts |= {start - 1 for start in starts if start and name[0] == "@"}
-    return filter(None, (_beside(name).match(text, start) for start in sorted(starts)))
+    # `@types/node` is no Node.js, though `@biomejs/biome` is Biome.
+    scopes = ((start, _SCOPE.search(text, max(0, start - 60), start)) for start in sorted(starts))
+    own = (start for start, scope in scopes if not scope or scope[1].startswith(tuple(_first_words(name))))
+    return filter(None, (_beside(name).match(text, start) for start in own))
 
 
 def _values(name: str, path: str, text: str) -> dict[str, str]:
@@ -133,7 +138,9 @@ def _is_pin(path: str) -> bool:
 
 
 def _only_states_it(mention: Mention) -> bool:
-    """A longer sentence, a condition or a second number says something that may not hold of the new version."""
+    """A longer sentence, a condition, a command or a second number may not hold of the new version."""
+    if any(" " in span and mention.claim.written in span for span in code_spans(mention.line_text)):
+        return False
     numbers = {found[1] for found in _numbers_beside(mention.claim.name, mention.line_text)}
     is_short = len(mention.sentence.split()) <= _MOST_WORDS_OF_A_DECLARATION
     return is_short and len(numbers) < 2 and not cue("condition").search(mention.sentence)

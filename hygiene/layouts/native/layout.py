@@ -102,6 +102,8 @@ class Native(Layout):
     def loaded_together(self, first: str, second: str) -> bool:
         if first == second or first not in self.files or second not in self.files:
             return first == second
+        if self.files[first].files.stands_alone or self.files[second].files.stands_alone:
+            return False
         # Copilot's CLI takes every agent's file, which does not make their copies repeats.
         meant = (reach for reach in self.files[first].reaches if reach.condition != COPILOT_CLI.condition)
         others = [reach for reach in self.files[second].reaches if reach.condition != COPILOT_CLI.condition]

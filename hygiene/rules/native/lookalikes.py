@@ -137,10 +137,15 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
     # Opposite words side by side, such as "import" and "export", are mostly two halves of one rule.
     if _are_side_by_side(first, second) and not differs_in_a_denial and not re.search(r"\d", difference):
         return True
-    # Two denials agree, and so may a denial with other words, or one in an item that is no sentence.
-    is_reworded = len(words.left.split()) > 2 < len(words.right.split())
-    is_unclear = both_forbid or is_reworded or not (_is_sentence(first) or _is_sentence(second))
-    return words.overlap < _LEAST_OVERLAP_OF_STEPS or (differs_in_a_denial and is_unclear)
+    # Two denials agree, and one in an item that is no sentence forbids nothing.
+    if differs_in_a_denial and (both_forbid or not (_is_sentence(first) or _is_sentence(second))):
+        return True
+    # A plain contradiction turns on a word or two. More may only say it otherwise, or add to it.
+    counts = [len(re.findall(r"\w\S*", side)) for side in (words.left, words.right)]
+    return (
+        words.overlap < _LEAST_OVERLAP_OF_STEPS
+        or min(count for count in counts if count or not any(counts)) > 2
+    )
 
 
 def are_whole_rules(native: Native, *entries: Entry) -> bool:
