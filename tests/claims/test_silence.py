@@ -168,6 +168,7 @@ def test_a_line_above_a_list_parts_it_from_the_last(repo):
         "Report:\n\n- checks run\n- time taken\n- files read\n- checks not run and why\n",
         "- No `any` type\n- Keep it short\n- Keep it flat\n- No `any` type, choose `unknown`, generics or a real type\n",
         "```ts\n// Wrong\nconst password = 'mypassword123'\n```\n",
+        "- Never use tabs in the source.\n- Be brief.\n- Be kind.\n- Never use spaces in the source.\n",
         "Never commit or stage:\n\n- `data/`\n- `logs/`\n",
     ],
 )
@@ -212,8 +213,11 @@ def test_a_plain_word_in_place_of_a_compound_is_no_rename(repo):
     assert words(repo) == ["is_user"] and not repo.check()["proposals"]
 
 
-def test_a_made_up_password_is_a_secret_outside_a_sample(repo):
-    change(repo, {"CLAUDE.md": "- The staging password: mypassword123\n"})
+@pytest.mark.parametrize(
+    "text", ["- The staging password: mypassword123\n", "```sh\nDB_PASS=OurPassword7xq\n```\n"]
+)
+def test_only_a_counted_out_password_in_a_fence_is_taken_for_a_sample(repo, text):
+    change(repo, {"CLAUDE.md": text})
     assert [finding["code"] for finding in repo.check()["findings"]] == ["secret"]
 
 
@@ -233,3 +237,13 @@ def test_a_scoped_namesake_is_another_package_and_a_command_keeps_its_version(re
     before, after = ({"package.json": f'{{\n  "{package}": "{n}.0.0"\n}}\n'} for n in (18, 22))
     rot(repo, note, before, after)
     assert words(repo) == found and not repo.check()["proposals"]
+
+
+def test_no_repair_makes_a_bare_name_a_path(repo):
+    rot(
+        repo,
+        "Edit `a.py` first.",
+        {"src/a.py": CODE},
+        {"src/a.py": None, "src/sums.py": CODE, "lib/sums.py": "b\n"},
+    )
+    assert words(repo) and not repo.check()["proposals"]

@@ -101,8 +101,9 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
     if base is not None:
         return written.rstrip("/").removesuffix(old) + new + slash
     parts = new.split("/")
-    # The text around a bare name tells its folder.
-    if "/" not in mention.claim.name and parts[-2:-1] != old.split("/")[-2:-1] and not slash:
+    # The text around a bare name tells its folder, and would not read well with a path in its place.
+    is_as_plain = parts[-2:-1] == old.split("/")[-2:-1] and code.live.ending(parts[-1]) == [new]
+    if "/" not in mention.claim.name and not is_as_plain and not slash:
         return ""
     ends = ("/".join(parts[-length:]) for length in range(mention.claim.name.count("/") + 1, len(parts)))
     return next((end for end in ends if code.live.ending(end) == [new]), new) + slash

@@ -137,8 +137,10 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
     # Opposite words side by side, such as "import" and "export", are mostly two halves of one rule.
     if _are_side_by_side(first, second) and not differs_in_a_denial and not re.search(r"\d", difference):
         return True
-    # Two denials agree, and one in an item that is no sentence forbids nothing.
-    if differs_in_a_denial and (both_forbid or not (_is_sentence(first) or _is_sentence(second))):
+    # Two prohibitions can both be kept, and a denial in an item that is no sentence forbids nothing.
+    if both_forbid and (differs_in_a_denial or not re.search(r"\d", difference)):
+        return True
+    if differs_in_a_denial and not (_is_sentence(first) or _is_sentence(second)):
         return True
     # A plain contradiction turns on a word or two. More may only say it otherwise, or add to it.
     counts = [len(re.findall(r"\w\S*", side)) for side in (words.left, words.right)]
