@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from hygiene.compare.same import same_key
+from hygiene.config.agents import DOCUMENTS
 from hygiene.engine.forgery import prove_no_forgery
 from hygiene.engine.splice import Splice
 from hygiene.errors import ApplyError
@@ -141,6 +142,9 @@ def prove_others_stay(before: Memory, after: Memory, touched: dict[str, set[int]
     left = Counter((entry.file, entry.tier, entry.raw) for entry in after.entries)
     for entry in before.entries:
         lines = touched.get(entry.file)
+        # A page is read only while another points to it. Whether that may end is for `prove_loading` to say.
+        if not lines and entry.layout == DOCUMENTS.layout and entry.file not in after.documents:
+            continue
         if lines and not lines.isdisjoint(range(entry.start, entry.end)):
             continue
         left[entry.file, entry.tier, entry.raw] -= 1

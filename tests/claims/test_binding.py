@@ -241,3 +241,17 @@ def test_a_note_that_git_cannot_date_is_repaired_only_if_its_words_are_plain(rep
     change(repo, MOVE[1])
     repo.write("CLAUDE.md", f"- Edit `src/pay.py`{more}.\n")
     assert (words(repo), len(repo.check()["proposals"])) == (["src/pay.py"], repairs)
+
+
+def test_a_repair_that_brings_a_page_into_view_can_be_undone(repo):
+    page = "# Docker\n\n" + "".join(f"Step {n} builds an image.\n\n" for n in range(5))
+    rot(
+        repo,
+        "For Docker, see [it](DOCKER.md).",
+        {"DOCKER.md": page},
+        {"DOCKER.md": None, "docs/DOCKER.md": page},
+    )
+    before = repo.read("CLAUDE.md")
+    assert "(docs/DOCKER.md)" in fix(repo)["diff"]
+    repo.hygiene("undo")
+    assert repo.read("CLAUDE.md") == before
