@@ -54,7 +54,9 @@ def _says_something(text: str) -> bool:
 
 def _is_log_entry(entry: Entry) -> bool:
     dated = entry.date
-    is_standing = any(map(cue("standing-section").search, entry.topic))
+    # A label stays or goes with its list, whose topic it is.
+    topic = (*entry.topic, entry.text) if entry.kind == "lines" else entry.topic
+    is_standing = any(map(cue("standing-section").search, topic))
     return bool(dated) and not is_standing and not cue("boilerplate").match(entry.text)
 
 

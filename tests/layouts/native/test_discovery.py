@@ -228,6 +228,16 @@ def test_a_memory_bank_loses_only_its_old_log_entries(repo):
     assert repo.read("memory-bank/progress.md") == BANK
 
 
+def test_a_list_that_stays_under_an_old_date_keeps_its_label(repo):
+    stays = "**Next steps**:\n- Write the upgrade guide\n"
+    done = "**Finished**:\n- Shipped the command line\n\n"
+    repo.write("memory-bank/progress.md", f"# Progress\n\n## 2025-02-27\n\n{done}{stays}")
+    approve_all(repo)
+    after = repo.read("memory-bank/progress.md")
+    assert stays in after
+    assert "Finished" not in after and "Shipped" not in after
+
+
 NOTES = "# Notes\n\n- 2026-01-05 Outside the section\n\n## Inbox\n\nJot things here.\n\n"
 INBOX = "- 2026-12-01 Chase the invoice\n- 2026-12-20 Call the printer\n"
 
