@@ -23,7 +23,7 @@ from hygiene.reader.instructions import Role, instructions_for
 _SIDE_BY_SIDE = 4
 
 
-class Question(NamedTuple):
+class Prompt(NamedTuple):
     text: str
     data: Mapping[str, object]
     """The same, for a script."""
@@ -55,12 +55,12 @@ class Calls:
         self,
         project: Project,
         role: Role,
-        questions: Sequence[Question],
+        prompts: Sequence[Prompt],
         cap: int,
         *,
         must_start: bool = False,
     ) -> Generator[tuple[int, Reply], None, None]:
-        """Yields replies as they arrive, each with its question's number. None is started that would pass the cap.
+        """Yields replies as they arrive, each with its prompt's number. None is started that would pass the cap.
 
         With `must_start`, the first is started all the same.
         """
@@ -70,7 +70,7 @@ class Calls:
 
         def ask(number: int, top: Path) -> Reply | None:
             # Tasks that run side by side have not been counted yet, so each reserves its own size.
-            size = estimate_tokens(len(questions[number].text))
+            size = estimate_tokens(len(prompts[number].text))
             with counting:
                 if given_up.is_set() or not (
                     self.tokens + sum(reserved.values()) + size <= cap or (must_start and not number)
@@ -78,9 +78,9 @@ class Calls:
                     return None
                 reserved[number] = size
             task = Task(
-                instructions, questions[number].text, top / "work", top / f"task-{number}.json", seconds, stop
+                instructions, prompts[number].text, top / "work", top / f"task-{number}.json", seconds, stop
             )
-            data = {"role": role, "project": str(task.folder / "project"), **questions[number].data}
+            data = {"role": role, "project": str(task.folder / "project"), **prompts[number].data}
             task.file.write_text(json.dumps(data), "utf-8")
             reply = self.agent.ask(task)
             if reply.is_lasting:
@@ -105,7 +105,7 @@ class Calls:
                 if self.agent.has_tools:
                     copy_project(project, top / "work" / "project")
                 try:
-                    futures = {pool.submit(ask, number, top): number for number in range(len(questions))}
+                    futures = {pool.submit(ask, number, top): number for number in range(len(prompts))}
                     for future in as_completed(futures):
                         if reply := future.result():
                             yield futures[future], reply

@@ -22,7 +22,7 @@ from hygiene.model.records import Proof
 from hygiene.model.result import Reading, Refusal
 from hygiene.project import Project
 from hygiene.reader.agents import AGENTS
-from hygiene.reader.calls import Calls, Question
+from hygiene.reader.calls import Calls, Prompt
 from hygiene.reader.instructions import instructions_for
 from hygiene.reader.rows import Listed, Row, answer_in, rows_of
 
@@ -65,7 +65,7 @@ class _Judging:
         roles, notices = self.graded.state.roles, self.reading.notices
         allowed = [entry for entry in roles if self.options.private or not entry.private]
         room = self.cap * _PROMPT_SHARE - estimate_tokens(
-            len(instructions_for("checkpoint") + self._question().text)
+            len(instructions_for("checkpoint") + self._prompt().text)
         )
         chosen = set()
         for entry in sorted(allowed, key=lambda entry: (not roles[entry], entry.layout == "log")):
@@ -89,13 +89,13 @@ class _Judging:
         if hidden := len(roles) - len(allowed):
             notices.append(f"The agent was not shown {plural(hidden, 'private note')}. Add --private.")
 
-    def _question(self) -> Question:
+    def _prompt(self) -> Prompt:
         notes = list(map(_shown, self.notes))
         lines = [f"Today is {self.graded.project.today}. Make these calls: {', '.join(self.open)}."]
         lines += (f"Your `{name}` was refused: {why}" for name, why in self.open.items() if why)
         lines += (f"Proved: {line}" for line in self.proved)
         lines += (f"{note['place']} ({note['under']})\n{note['text']}" for note in notes)
-        return Question("\n".join(lines), {"calls": list(self.open), "notes": notes, "proved": self.proved})
+        return Prompt("\n".join(lines), {"calls": list(self.open), "notes": notes, "proved": self.proved})
 
     def _remark(self, item: _Evidence) -> Observation | str:
         """Or else why it is no evidence."""
@@ -131,8 +131,8 @@ class _Judging:
             )
         return ""
 
-    def _ask(self, question: Question) -> None:
-        with closing(self.calls.each(self.graded.project, "checkpoint", [question], self.cap)) as replies:
+    def _ask(self, prompt: Prompt) -> None:
+        with closing(self.calls.each(self.graded.project, "checkpoint", [prompt], self.cap)) as replies:
             for _, reply in replies:
                 answer = answer_in(reply.text)
                 for row in (row for row in rows_of(answer, _Judged) if row.id in self.open):
@@ -151,10 +151,10 @@ class _Judging:
         what += " and any tracked file that it opens" * agent.has_tools
         self.options.say(f"--agent {self.options.name} sends {what} to {agent.sends_to}.")
         self.options.progress("Waiting for the agent's calls")
-        self._ask(self._question())
+        self._ask(self._prompt())
         # Refused calls go back once, if the cap has room for as much again.
         if self.open and 2 * self.calls.tokens <= self.cap:
-            self._ask(self._question())
+            self._ask(self._prompt())
         if self.open:
             self.reading.refused += [
                 Refusal(id=name, reason=why or "no call was made") for name, why in self.open.items()

@@ -18,7 +18,7 @@ from hygiene.model.result import Reading, Refusal, Result
 from hygiene.project import Project
 from hygiene.reader.agents import AGENTS
 from hygiene.reader.agents.task import Reply
-from hygiene.reader.calls import Calls, Question
+from hygiene.reader.calls import Calls, Prompt
 from hygiene.reader.instructions import Role
 from hygiene.reader.packet import Item, Packet, in_parts, items_to_mend, memory_files, packet_of, to_read
 from hygiene.reader.questions import Answered, open_questions, plan_answers
@@ -49,14 +49,14 @@ class _Session:
         return self.cap - self.calls.tokens
 
     def _answers(
-        self, role: Role, questions: Sequence[Question], *, must_start: bool
+        self, role: Role, prompts: Sequence[Prompt], *, must_start: bool
     ) -> Iterator[tuple[int, Reply, Answer]]:
-        if not questions:
+        if not prompts:
             return
-        step = f"Waiting for the {role}: {{}} of {len(questions)} answers"
+        step = f"Waiting for the {role}: {{}} of {len(prompts)} answers"
         self.options.progress(step.format(0))
         with closing(
-            self.calls.each(self.state.context.project, role, questions, self.cap, must_start=must_start)
+            self.calls.each(self.state.context.project, role, prompts, self.cap, must_start=must_start)
         ) as replies:
             for count, (number, reply) in enumerate(replies, 1):
                 answer = answer_in(reply.text)
@@ -81,9 +81,9 @@ class _Session:
         return result
 
     def read(self, packets: Sequence[Packet], *, must_start: bool = False) -> list[Refusal]:
-        questions = [Question("\n".join(packet.lines()), packet.task()) for packet in packets]
+        prompts = [Prompt("\n".join(packet.lines()), packet.task()) for packet in packets]
         refused = list[Refusal]()
-        for number, reply, answer in self._answers("reader", questions, must_start=must_start):
+        for number, reply, answer in self._answers("reader", prompts, must_start=must_start):
             if not reply.tokens:
                 continue
             rows, shown = (
@@ -124,15 +124,15 @@ class _Session:
         """Returns what needs more work. A correction is of no use unverified, so one task starts whatever is left."""
         parts = tasks_to_verify(self.state, _TASK_TOKENS, private=self.options.private)
         files = f" > {memory_files(self.state)}"
-        questions = [
-            Question(
+        prompts = [
+            Prompt(
                 "\n".join([files, *(section.text for section in part)]),
                 {"proposals": [change.fields() for section in part for change in section.changes]},
             )
             for part in parts
         ]
         unfinished = list[tuple[Change, Ruling]]()
-        for number, reply, answer in self._answers("verifier", questions, must_start=True):
+        for number, reply, answer in self._answers("verifier", prompts, must_start=True):
             rows, final = list(rows_of(answer, Ruling)), dict[str, Ruling]()
             given = [row for row in rows if isinstance(row, Ruling)]
             ruled = [strictest(given, section.changes) for section in parts[number]]
@@ -178,7 +178,7 @@ class _Session:
                 break
             asked.append(question.fields())
             lines.append(text)
-        tasks = [Question("\n".join(lines), {"questions": asked})] if asked else []
+        tasks = [Prompt("\n".join(lines), {"questions": asked})] if asked else []
         for _, reply, answer in self._answers("curator", tasks, must_start=False):
             rows = {row.id: row for row in rows_of(answer, Answered) if isinstance(row, Answered)}
             is_whole = not (reply.failure or answer.fault)
