@@ -16,7 +16,7 @@ from hygiene.markdown.document import Document
 from hygiene.markdown.words import excerpt
 from hygiene.model.edits import Archive, Edit, Insert, Move, Replace, SetField, Spot, edited_entry
 from hygiene.model.entries import Entry
-from hygiene.model.operations import Trait
+from hygiene.model.operations import Op, Trait
 from hygiene.model.proposals import Proposal
 
 Steps = Sequence[tuple[Proposal, Sequence[Edit]]]
@@ -93,7 +93,11 @@ def _folds(proposal: Proposal) -> bool:
 def prove_loading(before: Memory, after: Memory, steps: Steps) -> None:
     now = _files(after)
     emptied = {entry.file for proposal, _ in steps for entry in proposal.entries if entry.fills_file}
+    spills = any(proposal.op is Op.SPILL for proposal, _ in steps)
     for path, reaches in _files(before).items():
+        # A page that was only ever named is still named, by the file that the words have moved to.
+        if spills and all(reach.agent == DOCUMENTS.layout for reach in reaches):
+            continue
         # A file may be replaced by an import of its twin, and then has the same readers by another way.
         mine = [reach._replace(condition="") for reach in now.get(path, ())]
         if path not in emptied and not covers(mine, reaches):

@@ -182,6 +182,18 @@ def test_a_spill_leaves_what_loads_and_names_the_agents_that_lose_the_rest(repo)
     assert "@docs/a.md" in kept and "OPS-1139" in repo.read("AGENTS-more.md")
 
 
+def test_a_spill_takes_the_only_mention_of_a_page_with_it(repo):
+    sections = (f"## Part {number}\n\n{notes(40, 100 * number, width=100)}\n" for number in range(12))
+    mention = "Read `docs/a.md` before you merge.\n"
+    repo.write("AGENTS.md", text := "".join(sections) + mention)
+    repo.write("docs/a.md", "- Rebase before you merge\n")
+    repo.commit()
+    approve_all(repo)
+    assert mention in repo.read("AGENTS-more.md") and not cut_off(repo)
+    repo.hygiene("undo")
+    assert repo.read("AGENTS.md") == text
+
+
 def test_nothing_is_spilled_where_much_that_loads_would_have_to_go(repo):
     repo.write("AGENTS.md", f"# Guide\n\nBe brief.\n\n## Sample\n\n```\n{notes(40, width=1000)}```\n")
     assert cut_off(repo) and not repo.check()["proposals"]
