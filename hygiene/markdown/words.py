@@ -33,6 +33,12 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def lines_only_in(text: str, other: str) -> str:
+    """Returns them joined into one line."""
+    theirs = set(other.split("\n"))
+    return " ".join(line for line in text.split("\n") if line not in theirs)
+
+
 def excerpt(text: str, width: int = 60) -> str:
     """Masks before it cuts, since half a secret no longer looks like one."""
     line = one_line(mask(text[: width * 8 + 400]))

@@ -14,7 +14,7 @@ from hygiene.claims.statements import Statement
 from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.engine.survey import Survey, survey
 from hygiene.loop.llm import tokens_left
-from hygiene.markdown.words import estimate_tokens, excerpt, listing, plural, safe_to_show
+from hygiene.markdown.words import estimate_tokens, excerpt, lines_only_in, listing, plural, safe_to_show
 from hygiene.model.result import Coverage
 from hygiene.model.serialization import JsonModel
 from hygiene.project import Project
@@ -148,8 +148,7 @@ def _item(read: AuditedStatement, facts: Sequence[str]) -> Item:
     statement, entry = read.statement, read.statement.entry
     lost = [f"its proof has gone: {read.fault}"] if read.fault else []
     if read.record and read.state == "wrong":
-        old = set(statement.text.split("\n"))
-        changed = " ".join(line for line in read.record.text.split("\n") if line not in old)
+        changed = lines_only_in(read.record.text, statement.text)
         lost.append(f"the new lines of the correction so far, which a new one replaces: {changed}")
     return Item(
         id=statement.id, file=excerpt(entry.file, 500), line=statement.line, end_line=statement.end_line,

@@ -101,6 +101,8 @@ class _Session:
         return refused
 
     def _read_again(self, notes: Mapping[str, list[str]], *, must_start: bool = False) -> None:
+        if not notes:
+            return
         # The notes say what to look up, so only an agent that cannot do so gets the facts again.
         with_facts = not self.calls.agent.has_tools
         items = items_to_mend(self.state, notes, private=self.options.private, with_facts=with_facts)

@@ -2,7 +2,7 @@
 
 from hygiene.claims.rewriting import rewritten, text_fault
 from hygiene.claims.statements import Statement
-from hygiene.markdown.words import digest, excerpt
+from hygiene.markdown.words import digest, excerpt, lines_only_in
 from hygiene.model.edits import Archive, Move, Replace
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding, Place
@@ -17,16 +17,12 @@ FOUND_FALSE = Code(
 )  # fmt: skip
 
 
-def _lines_only_in(text: str, other: str) -> str:
-    theirs = set(other.split("\n"))
-    return " ".join(line for line in text.split("\n") if line not in theirs).strip().removeprefix("- ")
-
-
 def correction(context: Context, statement: Statement, record: Audited) -> Proposal:
     text = record.text if record.verdict == "wrong" else ""
     lines, new = rewritten(context.memory.documents[statement.entry.file], statement, text)
     found = f"{excerpt(record.by, 30)} found it {record.verdict}"
-    was, now = (_lines_only_in(*sides) for sides in ((statement.text, text), (text, statement.text)))
+    was = lines_only_in(statement.text, text).strip().removeprefix("- ")
+    now = lines_only_in(text, statement.text).strip().removeprefix("- ")
     reason = f'"{excerpt(was or statement.text)}": {found}' + (
         f'; it should read "{excerpt(now, 120)}"' if now else ""
     )
