@@ -19,7 +19,10 @@ from tests.helpers.states import rotten_states
 
 
 def first_states(name):
-    return list({state.repository: state for state in reversed(rotten_states(name))}.values())[::-1]
+    first = {}
+    for state in rotten_states(name):
+        first.setdefault(state.repository, state)
+    return list(first.values())
 
 
 def fix(repo, now):

@@ -66,9 +66,10 @@ def score(project: Project, findings: Iterable[Finding], coverage: Coverage, car
             del counts[cost]
     points = {cost: min(cost.most, cost.each * count) for cost, count in counts.items() if count}
     if carried:
-        for cost in (
-            c.cost._replace(cause=c.cost.cause or str(c)) for c in all_codes() if c.cost and not c.light
-        ):
+        for code in all_codes():
+            if not code.cost or code.light:
+                continue
+            cost = code.cost._replace(cause=code.cost.cause or str(code))
             if earlier := carried.deductions.get(cost.cause):
                 points[cost] = max(earlier, points.get(cost, 0))
     deductions = [

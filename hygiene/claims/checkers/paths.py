@@ -44,15 +44,10 @@ def _meanings(code: Codebase, mention: Mention) -> dict[str, str]:
     name = mention.claim.name.removeprefix(f"{code.git.root.as_posix()}/")
     folder = posixpath.dirname(mention.entry.file)
     # A slash may stand for the project's top, and `@` for a file to open. With no ending, it is a route or a package.
-    has_an_ending = posixpath.splitext(name)[1] or (
-        mention.claim.written.endswith("/") and name.count("/") > 1
-    )
-    if (
-        has_an_ending
-        and name.startswith(("/", "@"))
-        and (name[1:] in code.gone.all or name[1:] in code.files)
-    ):
-        folder, name = "", name[1:]
+    if name.startswith(("/", "@")) and (name[1:] in code.gone.all or name[1:] in code.files):
+        is_a_folder = mention.claim.written.endswith("/") and name.count("/") > 1
+        if is_a_folder or posixpath.splitext(name)[1]:
+            folder, name = "", name[1:]
     if mention.rows:
         top = mention.rows[0].path
         is_title = code.once((_is_title, mention.entry.raw, top), lambda: _is_title(code, mention))

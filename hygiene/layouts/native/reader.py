@@ -137,8 +137,8 @@ def read_entries(file: NativeFile, dates: DateReader) -> list[Entry]:
             entry.kind, entry.tier = "link", "other"
         elif entry.tier == "episodic" and not _is_log_entry(entry):
             entry.tier = "other"
-    stands_alone = files.layout in REFERENCE_LAYOUTS or is_dated_file(file.path)
-    return [entry.as_a(_Procedure) if stands_alone or _imports(entry) else entry for entry in entries]
+    is_kept_whole = files.layout in REFERENCE_LAYOUTS or is_dated_file(file.path)
+    return [entry.as_a(_Procedure) if is_kept_whole or _imports(entry) else entry for entry in entries]
 
 
 def _imports(entry: Entry) -> bool:

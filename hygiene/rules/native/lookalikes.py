@@ -134,20 +134,18 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
     words = compare(said(first), said(second))
     both_forbid = all(_DENIAL.search(said(entry)) for entry in (first, second))
     differs_in_a_denial = bool(_DENIAL.search(difference := f"{words.left} {words.right}"))
+    differs_in_a_number = bool(re.search(r"\d", difference))
     # Opposite words side by side, such as "import" and "export", are mostly two halves of one rule.
-    if _are_side_by_side(first, second) and not differs_in_a_denial and not re.search(r"\d", difference):
+    if _are_side_by_side(first, second) and not differs_in_a_denial and not differs_in_a_number:
         return True
     # Two prohibitions can both be kept, and a denial in an item that is no sentence forbids nothing.
-    if both_forbid and (differs_in_a_denial or not re.search(r"\d", difference)):
+    if both_forbid and (differs_in_a_denial or not differs_in_a_number):
         return True
     if differs_in_a_denial and not (_is_sentence(first) or _is_sentence(second)):
         return True
     # A plain contradiction turns on a word or two. More may only say it otherwise, or add to it.
     counts = [len(re.findall(r"\w\S*", side)) for side in (words.left, words.right)]
-    return (
-        words.overlap < _LEAST_OVERLAP_OF_STEPS
-        or min(count for count in counts if count or not any(counts)) > 2
-    )
+    return words.overlap < _LEAST_OVERLAP_OF_STEPS or min(filter(None, counts), default=0) > 2
 
 
 def are_whole_rules(native: Native, *entries: Entry) -> bool:

@@ -84,22 +84,20 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
     # A line that has both names may be about the difference between them.
     if claim.kind != "link" and _times_in(line.replace(claim.written, " "), verdict.replacement.rstrip("/")):
         return True
-    # An address on the line would keep the old name.
-    is_last = not any(
-        v.replacement and m.line == mention.line and m.claim.start > claim.start for m, v in found
-    )
-    targets = re.findall(r"\]\([^()]*+", mention.entry.raw[claim.end :].partition("\n")[0]) if is_last else []
-    if claim.kind == "path" and any(
-        claim.written in a for a in (*re.findall(r"https?://\S+", line), *targets)
-    ):
-        return True
+    rest = mention.entry.raw[claim.end :].partition("\n")[0]
+    later = [(m.claim, v) for m, v in found if m.line == mention.line and m.claim.start > claim.start]
+    if claim.kind == "path":
+        # An address would keep the old name, and so would a link's target that no later repair mends.
+        addresses = re.findall(r"https?://\S+", line)
+        if not any(other.replacement for _, other in later):
+            addresses += re.findall(r"\]\([^()]*+", rest)
+        if any(claim.written in address for address in addresses):
+            return True
     if claim.kind in _POINTERS:
         # In a command or in prose, a name with a space would be read as two.
         is_split = len(verdict.replacement.split()) > len(claim.written.split())
         return is_split and claim.kind != "wikilink" and f"`{claim.written}`" not in line
-    later = (m.claim for m, _ in found if m.line == mention.line and m.claim.start > claim.start)
-    repeats = _times_in(mention.entry.raw[claim.end :].partition("\n")[0], claim.written)
-    return repeats > sum(other.written == claim.written for other in later)
+    return _times_in(rest, claim.written) > sum(other.written == claim.written for other, _ in later)
 
 
 def _new_title(verdict: Verdict) -> str:
