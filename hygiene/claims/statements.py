@@ -30,6 +30,8 @@ class Statement:
     """A table's header, or the label above a list."""
     key: str = ""
     id: str = ""
+    section: tuple[str, int] = ("", 0)
+    """Its file, and the line of the heading that it is or stands under."""
 
     @property
     def line(self) -> int:
@@ -38,6 +40,10 @@ class Statement:
     @property
     def end_line(self) -> int:
         return self.entry.start + self.end
+
+    @property
+    def places(self) -> Iterator[tuple[str, int]]:
+        return ((self.entry.file, line) for line in range(self.line, self.end_line + 1))
 
 
 def key_of(file: str, text: str, copy: int = 1) -> str:
@@ -102,6 +108,9 @@ def statements_of(entries: Iterable[Entry], judged: Container[str] = ()) -> list
             rows = list(map(keyed, _rows_of(statement))) if statement.shape == "fence" else []
             found += rows if any(row.key in judged for row in rows) else [keyed(statement)]
     ids = short_ids("s-", (statement.key for statement in found))
+    section = ("", 0)
     for statement in found:
-        statement.id = ids[statement.key]
+        if statement.shape == "heading" or statement.entry.file != section[0]:
+            section = statement.entry.file, statement.line
+        statement.id, statement.section = ids[statement.key], section
     return found

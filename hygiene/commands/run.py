@@ -50,7 +50,7 @@ def _waiting_audit(project: Project) -> str:
     """A server may have made the pass, and cannot have read anything without an agent."""
     from hygiene.engine.survey import survey
     from hygiene.loop.llm import tokens_left
-    from hygiene.reader.packet import to_read
+    from hygiene.reader.queue import to_read
 
     count = len(to_read(survey(project), private=False)) if tokens_left(project) else 0
     return f" Statements that wait for the audit: {count:,}. Next: hygiene audit" if count else ""

@@ -250,6 +250,8 @@ class Audited(Record):
     """For `rule`, the code that the statement names."""
     seen: str = ""
     """A hash of that code."""
+    findings: list[str] = []
+    """A hash of each literal that a checker had found false, so that the reader is not asked about it twice."""
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,10 +1,8 @@
 """What the project says of the things that a statement names. `path: words` can be quoted as a proof."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from itertools import islice
 
 from hygiene.claims.checkers import verdicts_on
@@ -85,24 +83,12 @@ class Facts:
             yield self._line_with(claim.name.lower(), [verdict.detail.partition(" has ")[0]])
 
     def _of_path(self, mention: Mention) -> Iterator[str]:
-        code, claim = self.code, mention.claim
-        if live := resolved(code, mention):
-            live = [path for path in live if path in code.tracked]
-            if len(live) > 1:
-                yield f"{claim.name} may be {listing(live, 2)}"
-            elif live and live[0] not in code.memory_files:
-                yield self._of_file(live[0], brief=bool(mention.rows))
-                yield self._commits_since(live[0], mention) if not mention.rows else ""
-        elif "*" not in claim.name and not code.exists(claim.name):
-            top = claim.name.partition("/")[0]
-            looks_ours = "/" in claim.name and (top in code.live.all or top in code.gone.all)
-            is_inside = ".." not in claim.name and claim.name[0] != "/"
-            if looks_ours and is_inside and not code.is_ignored(claim.name):
-                folder, name = posixpath.split(claim.name)
-                beside = [path for path in code.tracked if posixpath.dirname(path) == folder]
-                moved = [path for path in code.live.ending(name) if path in code.tracked]
-                near = sorted(moved or get_close_matches(claim.name, beside, 2, 0.85))
-                yield f"no such path: {claim.name}" + f"; there is {listing(near, 2)}" * bool(near)
+        live = [path for path in resolved(self.code, mention) if path in self.code.tracked]
+        if len(live) > 1:
+            yield f"{mention.claim.name} may be {listing(live, 2)}"
+        elif live and live[0] not in self.code.memory_files:
+            yield self._of_file(live[0], brief=bool(mention.rows))
+            yield self._commits_since(live[0], mention) if not mention.rows else ""
 
     def _of_file(self, path: str, *, brief: bool) -> str:
         code = self.code

@@ -1,17 +1,13 @@
 """Chooses the statements that fit, the most doubtful first, and shows them in the order of their files."""
 
 import json
-from collections import defaultdict
-from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from pydantic import Field
 
 from hygiene.claims.audit import AuditedStatement
 from hygiene.claims.codebase import Codebase
-from hygiene.claims.named import named_in, state_of, tokens_in
-from hygiene.claims.statements import Statement
-from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.engine.survey import Survey, survey
 from hygiene.loop.llm import tokens_left
 from hygiene.markdown.words import estimate_tokens, excerpt, lines_only_in, listing, plural, safe_to_show
@@ -20,6 +16,7 @@ from hygiene.model.serialization import JsonModel
 from hygiene.project import Project
 from hygiene.reader.facts import Facts
 from hygiene.reader.questions import Question, about_proposals
+from hygiene.reader.queue import to_read
 
 _MOST_QUESTIONS, _MOST_COMMITS, _MOST_FILES = 5, 12, 12
 # For the packet's own first and last lines.
@@ -84,64 +81,6 @@ class Packet(JsonModel):
 
 def _tokens(text: str) -> int:
     return estimate_tokens(len(text.encode("utf-8", "replace")) + 1)
-
-
-def _general_files(state: Survey, unread: Sequence[AuditedStatement]) -> set[str]:
-    """Instructions that are loaded on demand and name nothing of this project, such as a skill on writing well."""
-    code, memory = state.context.project.codebase, state.memory
-    entries = (read.statement.entry for read in unread if read.statement.entry.layout in INSTRUCTION_LAYOUTS)
-    texts = {e.file: memory.documents[e.file].text for e in entries if memory.loading_of(e) == "on demand"}
-    return {
-        file
-        for file, text in texts.items()
-        if not any(named_in(code, text)) and not any(map(code.gone.ending, tokens_in(text)))
-    }
-
-
-def copies_of(state: Survey) -> dict[Statement, list[Statement]]:
-    """Teams keep one file under several agents' names. Its first copy answers for the others, so they stay alike."""
-    groups: dict[Hashable, list[Statement]] = defaultdict(list)
-    for statement, *_ in state.context.audit.all:
-        entry = statement.entry
-        folders = frozenset(reach.where for reach in state.memory.reaches(entry))
-        groups[state.memory.documents[entry.file].text, statement.line, entry.private, folders].append(
-            statement
-        )
-    return {first: others for first, *others in groups.values() if others}
-
-
-def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
-    """The most doubtful first."""
-    audit, code = state.context.audit, state.context.project.codebase
-    mended = {entry for proposal in state.proposals if proposal.is_repair for entry in proposal.entries}
-    unmended = (f for f in state.findings if f.exact and not mended.issuperset(f.entries))
-    doubted = {(place.file, place.line) for finding in unmended for place in finding.exact}
-    doubted |= state.context.doubted_lines
-    allowed = [read for read in audit.all if private or not read.statement.entry.private]
-    general = _general_files(state, [read for read in allowed if not read.record]) - {
-        file for file, _ in doubted
-    }
-
-    def urgency(read: AuditedStatement) -> tuple[int, float] | None:
-        statement, record = read.statement, read.record
-        if read.state == "unconfirmed":
-            return 0, 0
-        if record and record.names and record.seen != state_of(code, record.names):
-            return 4, 0
-        if record:
-            return (5, record.ts.timestamp()) if audit.is_due(read) else None
-        if any(
-            (statement.entry.file, line) in doubted for line in range(statement.line, statement.end_line + 1)
-        ):
-            return 1 if state.memory.loading_of(statement.entry) != "on demand" else 3, -1
-        if statement.entry.file in general:
-            return None
-        return 2 if state.memory.loading_of(statement.entry) == "always" else 3, 0
-
-    ranked = [(rank, read) for read in allowed if (rank := urgency(read))]
-    copies = copies_of(state)
-    covered = {copy for _, read in ranked for copy in copies.get(read.statement, ())}
-    return [read for _, read in sorted(ranked, key=lambda pair: pair[0]) if read.statement not in covered]
 
 
 def _item(read: AuditedStatement, facts: Sequence[str]) -> Item:

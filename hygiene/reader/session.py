@@ -20,8 +20,9 @@ from hygiene.reader.agents import AGENTS
 from hygiene.reader.agents.task import Reply
 from hygiene.reader.calls import Calls, Prompt
 from hygiene.reader.instructions import Role
-from hygiene.reader.packet import Item, Packet, in_parts, items_to_mend, memory_files, packet_of, to_read
+from hygiene.reader.packet import Item, Packet, in_parts, items_to_mend, memory_files, packet_of
 from hygiene.reader.questions import Answered, open_questions, plan_answers
+from hygiene.reader.queue import to_read
 from hygiene.reader.rows import Answer, Row, answer_in, rows_of
 from hygiene.reader.submit import UNKNOWN_ID, plan_submission
 from hygiene.reader.verify import Change, Ruling, plan_rulings, settled, strictest, tasks_to_verify

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from hygiene.claims.checkers import verdicts_on
-from hygiene.claims.checkers.paths import resolved
+from hygiene.claims.checkers.paths import made_up
 from hygiene.claims.mentions import mentions_in
 from hygiene.claims.named import named_in, state_of
 from hygiene.claims.rewriting import fitted
@@ -14,6 +14,7 @@ from hygiene.claims.statements import Statement, key_of, statements_of
 from hygiene.engine.leaks import LEAK, leaks
 from hygiene.engine.plan import Plan
 from hygiene.engine.rounds import plan_round
+from hygiene.engine.survey import Survey
 from hygiene.errors import ApplyError, InputError
 from hygiene.layouts.base import Memory
 from hygiene.loop.decide import plan_for_decisions
@@ -25,7 +26,7 @@ from hygiene.model.proposals import Answer
 from hygiene.model.records import Audited
 from hygiene.model.result import Refusal, Result
 from hygiene.project import Project
-from hygiene.reader.packet import copies_of, to_read
+from hygiene.reader.queue import copies_of, findings_on, to_read
 from hygiene.reader.rows import Row, rows_of, submitted
 from hygiene.rules.audited import correction, edit_fault
 from hygiene.rules.context import Context
@@ -36,16 +37,11 @@ UNKNOWN_ID = "no statement has this id now. It may have been edited since the pa
 
 def _stale_words(project: Project, old: Statement, new: Statement) -> Iterator[str]:
     """Only what the correction brings counts against it."""
-    code = project.codebase
     mentions = [m for m in mentions_in(new.entry) if new.start <= m.line < new.end]
     mentions = [mention for mention in mentions if mention.claim.written not in old.text]
-    yield from (f"{v.claim.written} {v.detail}" for _, v in verdicts_on(code, mentions) if v.is_stale)
-    # History knows nothing of a path that a reader has made up.
-    for mention in (m for m in mentions if m.claim.kind == "path"):
-        path = mention.claim.name
-        looks_ours = "/" in path and "*" not in path and path.partition("/")[0] in code.live.all
-        if looks_ours and mention.is_of_today and not (resolved(code, mention) or code.is_ignored(path)):
-            yield f"{path} does not exist"
+    found = [verdict for _, verdict in verdicts_on(project.codebase, mentions) if verdict.is_stale]
+    found += filter(None, (made_up(project.codebase, m) for m in mentions if m.claim.kind == "path"))
+    return (f"{verdict.claim.written} {verdict.detail}" for verdict in found)
 
 
 def _as_corrected(memory: Memory, old: Statement, text: str) -> list[Statement]:
@@ -72,8 +68,9 @@ def _trial_fault(context: Context, statement: Statement, record: Audited) -> str
     return stale and f"the new text does not pass the checkers: {stale}"
 
 
-def _judge(context: Context, statement: Statement, row: Row, by: str) -> Audited | str:
+def _judge(state: Survey, statement: Statement, row: Row, by: str) -> Audited | str:
     """The record, or why there is none."""
+    context = state.context
     proof = [] if row.verdict in ("rule", "unknown") else row.proof
     if fault := row.fault or next(filter(None, map(context.project.proofs.fault, proof)), ""):
         return fault
@@ -94,6 +91,7 @@ def _judge(context: Context, statement: Statement, row: Row, by: str) -> Audited
     record = Audited(
         ts=context.project.now, key=statement.key, verdict=row.verdict, by=by, proof=proof, text=text
     )
+    record.findings = sorted(findings_on(state, statement))
     if row.verdict == "rule" and not find_secrets(statement.text):
         record.names = list(islice(named_in(context.project.codebase, statement.text), _MOST_WATCHED))
         record.seen = state_of(context.project.codebase, record.names)
@@ -130,13 +128,13 @@ def plan_submission(
     project.proofs.prepare(proof for row in verdicts for proof in row.proof)
     for name, row in judged:
         statement = statements.get(name)
-        outcome = _judge(context, statement, row, by) if statement else UNKNOWN_ID
+        outcome = _judge(plan.state, statement, row, by) if statement else UNKNOWN_ID
         if isinstance(outcome, str):
             refused.append(Refusal(id=excerpt(name), reason=excerpt(outcome, 300)))
         elif statement:
             plan.audited.append((outcome, statement.entry.private))
             read += len(statement.text) + len(outcome.line())
-            alike = (_judge(context, copy, row, by) for copy in copies.get(statement, ()))
+            alike = (_judge(plan.state, copy, row, by) for copy in copies.get(statement, ()))
             plan.audited += (
                 (record, statement.entry.private) for record in alike if isinstance(record, Audited)
             )

@@ -138,8 +138,7 @@ class Context(Memo):
         return self.project.audit_of(self.memory, self.options.audited)
 
     def is_doubted(self, statement: Statement) -> bool:
-        lines = range(statement.line, statement.end_line + 1)
-        return any((statement.entry.file, line) in self.doubted_lines for line in lines)
+        return not self.doubted_lines.isdisjoint(statement.places)
 
     @property
     def is_audited(self) -> bool:

@@ -99,3 +99,41 @@ def test_proofs_of_private_files_stay_private(repo):
     assert not any(word in staged for word in ("Zanzibar", "EUR", "retry.py", "five times"))
     assert len(packet(repo, "--private")["statements"]) == 1
     assert not packet(repo)["statements"] and "--private" in packet(repo)["notices"][0]
+
+
+def test_a_confirmed_statement_is_asked_about_once_more_when_another_part_of_it_goes(repo):
+    change(repo, {"rates.py": "RATE = 2\n"}, when="2026-12-01T09:00:00Z")
+    start(repo, notes=["Prices are in euros, and `rates.py` converts them."])
+    submit(repo, holds(repo))
+    assert not packet(repo)["statements"]
+    change(repo, {"rates.py": None})
+    (asked,) = packet(repo)["statements"]
+    assert asked["facts"][0].startswith("STALE: rates.py")
+    submit(repo, holds(repo))
+    assert not packet(repo)["statements"]
+
+
+def test_a_small_packet_takes_a_suspects_section_and_then_those_that_name_most(repo):
+    rules = "".join(f"- Be kind to reviewer number {n}, whatever they may say of it.\n" for n in range(40))
+    text = f"## Manners\n\n{rules}\n## Prices\n\n- See `pay.py`.\n\n## Rates\n\n- They are daily.\n- See `rates.py`.\n"
+    change(repo, {"CLAUDE.md": text, "pay.py": PAY, "rates.py": "RATE = 2\n"}, when="2026-12-01T09:00:00Z")
+    change(repo, {"rates.py": None, "CLAUDE.md": text.replace("See `rates.py`.", "See `rates.py` for them.")})
+    small = packet(repo, "--tokens", 700)
+    texts = [item["text"] for item in small["statements"]]
+    assert {"## Rates", "- They are daily.", "- See `pay.py`."} <= set(texts) and small["remaining"] > 30
+
+
+@pytest.mark.parametrize(
+    ("after", "path", "fact"),
+    [
+        ({"docs/plan.md": None, ".gitignore": "docs/\n"}, "docs/plan.md", "is in no clone since it left git"),
+        ({"src/b.py": "B = 1\n"}, "src/plan.md", "does not exist; there is docs/plan.md"),
+    ],
+)
+def test_a_path_that_is_ignored_now_or_never_existed_is_a_question(repo, after, path, fact):
+    files = {"CLAUDE.md": f"- The design is in `{path}`.\n", "docs/plan.md": "# Plan\n", "src/a.py": PAY}
+    change(repo, files, when="2026-12-01T09:00:00Z")
+    change(repo, after)
+    result = repo.check()
+    assert (codes(result), result["doubts"]) == ([], 1)
+    assert packet(repo)["statements"][0]["facts"][0].startswith(f"DOUBT: {path} {fact}")

@@ -158,10 +158,15 @@ def _came_after_the_note(code: Codebase, mention: Mention, path: str) -> bool:
 
 def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | None:
     claim, path = mention.claim, old[0]
-    if not (commit := code.deleted_in(path)) or code.is_ignored(path, *_meanings(code, mention)):
+    if not (commit := code.deleted_in(path)) or code.exists(path) or code.in_submodule(path):
         return None
-    if code.exists(path) or code.in_submodule(path) or _comes_and_goes(code, path):
+    if _comes_and_goes(code, path):
         return None
+    if code.is_ignored(path, *_meanings(code, mention)):
+        verdict = Verdict(claim, "obsolete", "is in no clone since it left git", commit=commit)
+        return (
+            None if resolved(code, mention) else doubt(verdict, "git ignores it, so it may be made locally")
+        )
     if _still_fits(code, mention, path, new := successor(code, path), commit):
         return None
     if not new:
@@ -240,6 +245,23 @@ def _never_there(code: Codebase, mention: Mention, rows: Sequence[Mention]) -> V
     return Verdict(mention.claim, "obsolete", detail, subject=list(meanings)[-1])
 
 
+def _looks_ours(code: Codebase, mention: Mention) -> bool:
+    top, _, rest = mention.claim.name.partition("/")
+    return bool(rest) and (top in code.tracked or top in code.gone.all) and mention.claim.form != "source"
+
+
+def made_up(code: Codebase, mention: Mention) -> Verdict | None:
+    """About half of such paths are mistakes. The others are plans, samples and output."""
+    path, meanings = mention.claim.name, _meanings(code, mention)
+    if not (meanings and _looks_ours(code, mention) and mention.is_of_today) or code.is_ignored(*meanings):
+        return None
+    if "*" in path or resolved(code, mention) or code.exists(path) or code.in_submodule(path):
+        return None
+    near = sorted(code.tracked.intersection(code.live.ending(posixpath.basename(path))))
+    detail = "does not exist" + f"; there is {listing(near, 2)}" * bool(near)
+    return Verdict(mention.claim, "unknown", detail, is_a_doubt=True)
+
+
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
     listings: dict[Hashable, list[Mention]] = defaultdict(list)
     doubted: dict[Mention, list[str]] = {}
@@ -254,6 +276,7 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
         elif (
             (old := _once_meant(code, mention))
             or listed
+            or _looks_ours(code, mention)
             or code.live.ending(mention.claim.name, any_case=True)
         ):
             doubted |= {mention: old} if mention.is_asserted and not (live and not old) else {}
@@ -267,7 +290,9 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
             # A bare word such as `projects/` may be any folder, if the note came later.
             if verdict and old[0] in _meanings(code, mention) and not mention.claim.name.isalpha():
                 verdict = replace(verdict, is_unambiguous=True)
-        elif not (verdict := _in_another_case(code, mention)) and (listed := _listing_of(mention)):
-            verdict = _never_there(code, mention, listings[listed])
+        elif not (verdict := _in_another_case(code, mention)):
+            listed = _listing_of(mention)
+            verdict = _never_there(code, mention, listings[listed]) if listed else None
+            verdict = verdict or made_up(code, mention)
         if verdict:
             yield mention, verdict
