@@ -57,7 +57,7 @@ _CELL_VALUE = regex(_VALUE)
 _COUNT = regex(
     r"(?<![\w.,#~>/-])(\d{1,3}(?>(?:,\d{3})+)|\d{1,6})\*{0,2} (?:(?:unit|passing|total|automated) )?(test files|[a-z]{3,20}s)\b"
 )
-_LABEL = regex(r"`(/[a-z][\w:/-]{3,80}|[a-z][a-z0-9]*+(?>(?:[-:][a-z0-9]++)+))`")
+_LABEL = regex(r"`(/[a-z][\w:/-]{3,80}|[a-z][a-z0-9]*+(?>(?:[-:][a-z][a-z0-9]*+)+))`")
 _PORT = regex(r"\b(?:localhost|127\.0\.0\.1):(\d{4,5})\b")
 _LINE = regex(r"(?<![\w./:-])([\w./-]{1,200}\.[a-z]{1,4}):(\d{1,6})\b")
 _MEMORY_LINK = regex(r"(?<![\w:])mem:([\w/-]{1,200})")
@@ -101,7 +101,7 @@ def names_in(text: str, *, is_code: bool) -> Iterator[Claim]:
 
 
 def labels_in(span: str) -> Iterator[Claim]:
-    """A span that is one route, skill, subcommand or key."""
+    """A span that is one route, skill, subcommand or key. With a number for a part, it is someone's product."""
     if match := _LABEL.fullmatch(span):
         yield Claim("name", match[1], match[1], start=1)
 

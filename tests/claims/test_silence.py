@@ -89,12 +89,17 @@ def test_a_later_note_may_mean_any_folder_by_a_bare_word(repo):
     [
         ("- Partials start with an underscore, e.g. `_total.py`.", "CLAUDE.md"),
         ("- Create shared sums in `sums.py` or `_total.py`.", "CLAUDE.md"),
+        ("- Example naming: `_total.py`.", "CLAUDE.md"),
         ("- Answer with `overall_score`.", ".claude/agents/judge.md"),
+        ("- Mark it as done in `_total.py`.", ".claude/commands/close.md"),
+        ("- The smallest model is `nano-5-mini`.", "CLAUDE.md"),
+        ("```python\nprint(add_totals(cart))\n```", "CLAUDE.md"),
         ('```sh\nshop init --name "TodoApp"\n```', "CLAUDE.md"),
     ],
 )
 def test_a_sample_is_no_claim(repo, note, file):
-    change(repo, {"src/_total.py": 'report = {"overall_score": 1, "name": "TodoApp"}\n', file: note + "\n"})
+    code = 'def add_totals():\n    return {"overall_score": 1, "name": "TodoApp", "model": "nano-5-mini"}\n'
+    change(repo, {"src/_total.py": code, file: note + "\n"})
     change(repo, {"src/_total.py": None})
     assert stale(repo.check()) == []
 
@@ -247,3 +252,17 @@ def test_no_repair_makes_a_bare_name_a_path(repo):
         {"src/a.py": None, "src/sums.py": CODE, "lib/sums.py": "b\n"},
     )
     assert words(repo) and not repo.check()["proposals"]
+
+
+def test_a_path_in_sample_code_is_found_and_not_repaired(repo):
+    note = "# Notes\n\n```js\nload('src/a.py')\n```\n"
+    rot(repo, note, {"src/a.py": CODE}, {"src/a.py": None, "lib/a.py": CODE})
+    assert words(repo) == ["src/a.py"] and not repo.check()["proposals"]
+
+
+@pytest.mark.parametrize(("version", "found"), [("8.0.0", []), ("8.0", ["8.0"])])
+def test_a_long_sentence_may_tell_of_one_exact_release(repo, version, found):
+    note = f"An error thrown in that hook aborts nothing, not even with vite@{version} today, so it is thrown again later."
+    manifest = '{"dependencies": {"vite": "8.0.0"}}\n'
+    rot(repo, note, {"package.json": manifest}, {"package.json": manifest.replace("0.0", "1.5")})
+    assert words(repo) == found

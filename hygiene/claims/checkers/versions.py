@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 
 from hygiene.claims.binding import doubt, loss, origin_of
@@ -137,13 +138,16 @@ def _is_pin(path: str) -> bool:
     return name.startswith(".") or name.endswith((".yml", ".yaml", ".sh")) or "Dockerfile" in name
 
 
+def _is_long(mention: Mention) -> bool:
+    return len(mention.sentence.split()) > _MOST_WORDS_OF_A_DECLARATION
+
+
 def _only_states_it(mention: Mention) -> bool:
     """A longer sentence, a condition, a command or a second number may not hold of the new version."""
     if any(" " in span and mention.claim.written in span for span in code_spans(mention.line_text)):
         return False
     numbers = {found[1] for found in _numbers_beside(mention.claim.name, mention.line_text)}
-    is_short = len(mention.sentence.split()) <= _MOST_WORDS_OF_A_DECLARATION
-    return is_short and len(numbers) < 2 and not cue("condition").search(mention.sentence)
+    return not _is_long(mention) and len(numbers) < 2 and not cue("condition").search(mention.sentence)
 
 
 def _version(code: Codebase, mention: Mention) -> Verdict | None:
@@ -177,11 +181,15 @@ def _version(code: Codebase, mention: Mention) -> Verdict | None:
     # Where another file gives that name a third value, the note may have meant either.
     rivals = (values[key] for values in now.values() for key in keys if key in values)
     is_certain = len(shortened) == 1 and all(_agrees(min(shortened), rival) for rival in rivals)
-    return Verdict(
+    verdict = Verdict(
         claim, "wrong", f"is given as {claim.value}, and is {versions[0]} now in {edit.path}",
         subject=f"{claim.name} {claim.value}", commit=edit.commit,
-        replacement=min(shortened) if is_certain and _only_states_it(mention) else "",
     )  # fmt: skip
+    if precision > 2 and _is_long(mention):
+        return doubt(verdict, "the note may tell of that very release")
+    return (
+        replace(verdict, replacement=min(shortened)) if is_certain and _only_states_it(mention) else verdict
+    )
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:

@@ -59,12 +59,18 @@ def _is_checked(project: Project, mention: Mention) -> bool:
 
 
 def _may_be_a_sample(mention: Mention, verdict: Verdict, about_the_project: Container[str]) -> bool:
-    """A skill that cites none of our files may be about any project, and so may a manual's short path."""
-    entry, kind = mention.entry, mention.claim.kind
-    if entry.layout == "documents" and kind == "path":
-        return not _cites_the_code(mention, verdict) or not (verdict.is_unambiguous or mention.rows)
+    """Sample code makes up many of its plain names. A skill or a manual may be about any project."""
+    entry, claim = mention.entry, mention.claim
+    if claim.form == "source" and claim.name.isidentifier():
+        return True
+    if entry.layout == "documents" and claim.kind == "path":
+        is_bound = verdict.is_unambiguous or (mention.rows and verdict.commit)
+        return not (_cites_the_code(mention, verdict) and is_bound)
+    if entry.layout in REFERENCE_LAYOUTS and claim.kind == "path":
+        is_its_own = verdict.subject.startswith(posixpath.dirname(entry.file) + "/")
+        return "/" not in claim.name and not (verdict.is_unambiguous or is_its_own or mention.rows)
     is_general = entry.layout == "skills" and entry.file not in about_the_project
-    return is_general and kind not in ("link", "command", "path")
+    return is_general and claim.kind not in ("link", "command")
 
 
 def stale_claims_of(context: Context) -> Iterator[tuple[Mention, Verdict]]:

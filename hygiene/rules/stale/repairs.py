@@ -73,8 +73,8 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
     """New words would contradict the rest of the line, or break the links to a heading."""
     claim, line = mention.claim, mention.line_text
     # The change that renamed one name of a sample may have changed the code around it.
-    is_of_a_shell = claim.form == "shell" and (claim.written.startswith("-") or claim.written.isupper())
-    if claim.kind == "name" and claim.form in ("source", "shell") and not is_of_a_shell:
+    is_of_a_shell = claim.written.startswith("-") or claim.written.isupper()
+    if claim.form == "source" or (claim.kind == "name" and claim.form == "shell" and not is_of_a_shell):
         return True
     if heading_level(line):
         links = links_in(context.memory.documents[mention.entry.file].text)
