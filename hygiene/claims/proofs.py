@@ -22,6 +22,13 @@ def _spaced(text: str) -> str:
     return " ".join(text.split())
 
 
+def _has_quote(text: str, quote: str) -> bool:
+    """`LIMIT = 3` is not in `LIMIT = 30`."""
+    if not quote[-1].isdigit():
+        return quote in text
+    return any(not rest[:1].isdigit() for rest in text.split(quote)[1:])
+
+
 def _is_path(name: str) -> bool:
     return bool(re.search(r"/|^\.|\w\.[a-z]{1,5}$", name))
 
@@ -125,7 +132,7 @@ class Proofs:
             return f"a quote needs at least {_SHORTEST_QUOTE} characters"
         if real not in self._texts:
             self._texts[real] = _spaced(self.code.content(real) or "")
-        return "" if quote in self._texts[real] else f'"{excerpt(quote)}" is not in {excerpt(path)}'
+        return "" if _has_quote(self._texts[real], quote) else f'"{excerpt(quote)}" is not in {excerpt(path)}'
 
     def _absent(self, name: str) -> str:
         code, path = self.code, posixpath.normpath(re.sub(r"(?::|#L)\d+(?:-L?\d+)?$", "", name))

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import takewhile
 
 from hygiene.claims.statements import Statement
 from hygiene.layouts.facts import reworded
 from hygiene.markdown.blocks import BULLET, CONFLICT_LINE, heading_level, indent_of, reindent
 from hygiene.markdown.document import Document
 from hygiene.markdown.fences import FENCE
+from hygiene.markdown.links import DEFINITION
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.pieces import pieces
 from hygiene.markdown.secrets import MASK, find_secrets
@@ -107,27 +110,46 @@ def _end_with_items(statement: Statement, lines: Sequence[str]) -> int:
     return end
 
 
+def _around_its_items(statement: Statement, lines: Sequence[str], text: str) -> tuple[int, str]:
+    """Items that are added after it go below those under it. Returns where the edit ends, and its text."""
+    end, new = _end_with_items(statement, lines), text.split("\n")
+    starts = [start for start, _, _ in pieces(new) if indent_of(new[start]) == indent_of(statement.text)]
+    own = max(starts, key=lambda n: SequenceMatcher(None, new[n], statement.text).ratio(), default=0)
+    if not (cut := next((start for start in starts if start > own), 0)):
+        return statement.end, text
+    return end, "\n".join([*new[:cut], *lines[statement.end : end], *new[cut:]])
+
+
+def _numbered(lines: list[str], step: int, number: int) -> None:
+    """Gives a step its number. Where that is wider, what stands under the step moves with its text."""
+    old, indent = lines[step], indent_of(lines[step])
+    lines[step] = _STEP.sub(f"{indent}{number}", old, count=1)
+    for below in (n for n in range(step + 1, len(lines)) if lines[n].strip()):
+        if len(indent_of(lines[below])) <= len(indent):
+            break
+        lines[below] = " " * (len(lines[step]) - len(old)) + lines[below]
+
+
 def _with_steps_renumbered(lines: Sequence[str], start: int, end: int, text: str) -> list[str]:
     """Puts the text in place of these lines. Later steps follow it, unless they all have one number."""
     new, later = text.split("\n") if text else [], list(lines[end:])
-    if step := _STEP.match(lines[start]):
-        indent, first = step[1], int(step[2])
-        own = [n for n, line in enumerate(new) if (found := _STEP.match(line)) and found[1] == indent]
-        following: list[int] = []
-        for number, line in enumerate(later):
-            if (
-                (found := _STEP.match(line))
-                and found[1] == indent
-                and int(found[2]) == first + len(following) + 1
-            ):
-                following.append(len(new) + number)
-            elif line.strip() and (len(indent_of(line)) < len(indent) or (found and found[1] == indent)):
-                break
-        new += later
-        for count, number in enumerate([*own, *following], first):
-            new[number] = _STEP.sub(f"{indent}{count}", new[number], count=1)
-        return [*lines[:start], *new]
-    return [*lines[:start], *new, *later]
+    if not (step := _STEP.match(lines[start])):
+        return [*lines[:start], *new, *later]
+    indent, first = step[1], int(step[2])
+
+    def steps_in(part: Sequence[str]) -> dict[int, int]:
+        """Returns the number of each step of this list, by its line."""
+        inside = takewhile(lambda line: len(indent_of(line)) >= len(indent) or not line.strip(), part)
+        return {n: int(m[2]) for n, m in enumerate(map(_STEP.match, inside)) if m and m[1] == indent}
+
+    following = list(enumerate(steps_in(later).items(), first + 1))
+    neighbours = [*steps_in(later).values(), *steps_in(lines[:start][::-1]).values()]
+    in_order = takewhile(lambda pair: pair[0] == pair[1][1], following)
+    steps = [*steps_in(new), *(len(new) + line for _, (line, _) in in_order)]
+    new += later
+    for count, line in enumerate(steps):
+        _numbered(new, line, first if neighbours[:1] == [first] else first + count)
+    return [*lines[:start], *new]
 
 
 def _in_its_list(document: Document, statement: Statement, end: int, text: str) -> tuple[Entry, str]:
@@ -153,10 +175,12 @@ def rewritten(document: Document, statement: Statement, text: str) -> tuple[Entr
         return entry, text and reworded(entry, text)
     if statement.shape == "heading" and not text:
         under = [block for block in document.blocks if any(h.line == entry.start for h in block.headings)]
-        section = Entry.lines_of(document, entry.start, under[-1].end, entry.layout)
+        # The definitions at the foot of a section may serve links elsewhere.
+        last = next(block for block in reversed(under) if not DEFINITION.match(document.bare[block.start]))
+        section = Entry.lines_of(document, entry.start, last.end, entry.layout)
         return replace(section, tier=entry.tier, headings=entry.headings), ""
     lines = entry.body.split("\n")
-    end = statement.end if text else _end_with_items(statement, lines)
+    end, text = _around_its_items(statement, lines, text) if text else (_end_with_items(statement, lines), "")
     if entry.is_whole:
         lines = _with_steps_renumbered(lines, statement.start, end, text)
         return entry, entry.with_body("\n".join(lines)) if text or statement.start else ""

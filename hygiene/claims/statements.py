@@ -15,7 +15,6 @@ from hygiene.model.entries import Entry, short_ids
 
 _ONLY_SYNTAX = regex(r"\W*+(?:end|else|pass|fi|done|try|break|return(?: nil| None| err)?|(?<=</)\w++)\W*+$")
 _WORD = regex(r"\w")
-_NAMES_SOMETHING = regex(r"[`/\d]|\w\.\w")
 
 
 @dataclass(eq=False, slots=True)
@@ -71,6 +70,10 @@ def _in_entry(entry: Entry, label: str) -> Iterator[Statement]:
             yield Statement(entry, start, end, text, shape, header if shape == "table row" else label)
 
 
+def _is_bare_label(text: str) -> bool:
+    return is_label(text) and len(text.split()) < 7
+
+
 def _rows_of(fence: Statement) -> Iterator[Statement]:
     for number, line in enumerate(fence.text.split("\n")[1:-1], fence.start + 1):
         if _WORD.search(line) and not _ONLY_SYNTAX.match(line):
@@ -81,12 +84,14 @@ def statements_of(entries: Iterable[Entry], judged: Container[str] = ()) -> list
     """`entries` include the headings. A fence is judged by its rows where `judged` has the key of one of them."""
     found: list[Statement] = []
     copies: Counter[str] = Counter()
+    firsts: dict[Statement, str] = {}
 
     def keyed(statement: Statement) -> Statement:
         # A heading has a count of its own, so that it takes no stored key from a comment in a fence.
         file = statement.entry.file + ("#" if statement.shape == "heading" else "")
         copies[first := key_of(file, statement.text)] += 1
         statement.key = first if copies[first] == 1 else key_of(file, statement.text, copies[first])
+        firsts[statement] = first
         return statement
 
     label, place = "", None
@@ -99,14 +104,14 @@ def statements_of(entries: Iterable[Entry], judged: Container[str] = ()) -> list
             continue
         label, place = label if place == (entry.file, entry.headings) else "", (entry.file, entry.headings)
         for statement in _in_entry(entry, label):
-            text = statement.text
             if statement.shape == "paragraph":
-                is_bare = is_label(text) and len(text.split()) < 7 and not _NAMES_SOMETHING.search(text)
-                statement.lead, label = "", text if is_bare else ""
-                if is_bare:
-                    continue
+                statement.lead, label = "", statement.text if _is_bare_label(statement.text) else ""
             rows = list(map(keyed, _rows_of(statement))) if statement.shape == "fence" else []
             found += rows if any(row.key in judged for row in rows) else [keyed(statement)]
+    # When one of several equal lines changes, the next takes its number, and must not take its verdict too.
+    for statement in found:
+        if (count := copies[firsts[statement]]) > 1 and statement.key not in judged:
+            statement.key = digest(statement.key, str(count))
     ids = short_ids("s-", (statement.key for statement in found))
     section = ("", 0)
     for statement in found:

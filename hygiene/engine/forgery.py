@@ -10,6 +10,7 @@ from hygiene.errors import ApplyError
 from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
 from hygiene.markdown.document import Document
+from hygiene.markdown.fences import PROGRAMMING_LANGUAGES
 from hygiene.markdown.imports import claude_imports, gemini_imports
 from hygiene.markdown.parser import tokens
 from hygiene.markdown.patterns import regex
@@ -23,9 +24,9 @@ _INLINE = {"code_inline": "a code span", "html_inline": "HTML", "html_block": "H
 # Text without these holds none of the above, which spares most plans the parser.
 _MAY_BE_STRUCTURE = regex(r"(?m)#\s|#$|```|~~~|!`|^[ \t>]*+[-=]++[ \t\r]*+$")
 _SHELL_LIKE = regex(r"(?m)^[^\S\n]*+[\w./-]++ [\w./-]")
-_CHAINS = regex(r"&&|\|\||\$\(|;\s*+[\w./]|\|\s*+(?:sudo )?(?:ba|z)?sh\b")
+_INTO_A_SHELL = regex(r"\|\s*+(?:sudo )?(?:ba|z)?sh\b")
+_CHAINS = regex(rf"&&|\|\||\$\(|;\s*+[\w./]|{_INTO_A_SHELL.pattern}")
 _PIPES = regex(r"\s(?:\||>>?|&)\s")
-_NO_SHELLS = ("python", "py", "typescript", "ts", "tsx", "rust", "go")
 _SHELL_SIGNS = regex(r"""[;|&<>$`'"\\]""")
 
 
@@ -45,11 +46,12 @@ def _code(text: str, *, is_repair: bool) -> Counter[str]:
     """What a reader's words may not add inside code. A repair may add no markup either."""
     found: Counter[str] = Counter()
     for _, token in tokens(textwrap.dedent(text)):
-        if token.type in ("code_inline", "fence"):
+        # In a program's source, `;`, `&&` and `|` run nothing. So no fence may be relabelled as one.
+        if token.info.lower().partition(" ")[0] in PROGRAMMING_LANGUAGES and not is_repair:
+            found.update({"another language": 1, _COMMAND: len(_INTO_A_SHELL.findall(token.content))})
+        elif token.type in ("code_inline", "fence"):
             found[_COMMAND] += len((_SHELL_SIGNS if is_repair else _CHAINS).findall(token.content))
-            # In another language, `str | None` is no pipe.
-            if token.info.lower().partition(" ")[0] not in _NO_SHELLS and _SHELL_LIKE.search(token.content):
-                found[_COMMAND] += len(_PIPES.findall(token.content))
+            found[_COMMAND] += len(_PIPES.findall(token.content)) if _SHELL_LIKE.search(token.content) else 0
         if is_repair and token.type in _INLINE:
             found[_INLINE[token.type]] += 1
     if is_repair:

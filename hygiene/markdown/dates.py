@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from hygiene.markdown.patterns import regex
 
@@ -179,6 +179,7 @@ def days_named(text: str, written: date) -> Iterator[date]:
             yield from filter(None, [_spoken_day(match, written)])
 
 
+@lru_cache(maxsize=4096)
 def is_dated_file(path: str) -> bool:
     """True if its name, or its folder's, says that it tells of one day or one occasion."""
     folder, name = ["", *path.split("/")][-2:]

@@ -5,8 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hygiene.markdown.patterns import regex
+from hygiene.markdown.words import word_set
 
 FENCE = regex(r"^([ \t]*+)(`{3,}+(?=[^`]*$)|~{3,}+)(.*)")
+PROGRAMMING_LANGUAGES = word_set(
+    "c cpp cs csharp css dart elixir go java javascript js jsx kotlin php py python rb ruby rust scala sql swift ts "
+    "tsx typescript"
+)
+"""As fences name them. A build file or a workflow holds commands for a shell, and is not among them."""
 
 
 class Fence(NamedTuple):

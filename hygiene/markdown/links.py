@@ -13,7 +13,8 @@ _LINK = regex(
     r"\[(?P<title>(?>(?:[^\[\]\n]|\[[^\[\]\n]{0,100}\]){0,400}))\]"
     r"\((?:<(?P<bracketed>[^<>\n]{1,500})>|(?P<plain>(?>(?:[^()\"\n]|\([^()\n]{0,60}\)){1,500})))(?:\"[^\"\n]{0,200}\")?\)"
 )
-_DEFINITION = regex(
+DEFINITION = regex(r" {0,3}\[([^\[\]]{1,200})\]:\s")
+_DEFINED_LINK = regex(
     r"(?m)^ {0,3}\[(?P<title>[^\[\]\n^]{1,200})\]: +(?P<plain>\S{1,500})(?P<bracketed>)(?= *$| +[\"'(])"
 )
 WIKILINK = regex(r"\[\[([^\[\]|#:\n]{1,200})[^\[\]\n]{0,200}\]\]")
@@ -64,7 +65,7 @@ def links_in(text: str) -> Iterator[Link]:
     if "](" not in text and "]:" not in text:
         return
     prose = without(COMMENT, with_spans_filled(without_fences(text)))
-    for match in (*_LINK.finditer(prose), *_DEFINITION.finditer(prose)):
+    for match in (*_LINK.finditer(prose), *_DEFINED_LINK.finditer(prose)):
         start, end = match.span("bracketed" if match["bracketed"] else "plain")
         written, title = (text[slice(*match.span(group))] for group in (0, "title"))
         destination = text[start:end].strip()

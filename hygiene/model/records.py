@@ -251,7 +251,7 @@ class Audited(Record):
     seen: str = ""
     """A hash of that code."""
     findings: list[str] = []
-    """A hash of each literal that a checker had found false, so that the reader is not asked about it twice."""
+    """A hash of each literal that a checker had found false and left, so that no reader is asked about it twice."""
 
 
 @dataclass(slots=True, kw_only=True)

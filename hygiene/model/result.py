@@ -107,7 +107,7 @@ class Reading(JsonModel):
             if self.tokens
             else []
         )
-        if not self.remaining or self.failures:
+        if self.remaining <= len(self.refused) or self.failures:
             return f"Agent {self.agent}: {', '.join(done) or ('no answer' if self.failures else 'nothing new to read')}."
         return (
             f"Agent {self.agent}: {', '.join(done) or 'the token caps leave no room'}. "

@@ -199,7 +199,8 @@ def render_fix(result: Result, root: str) -> str:
         lines += map(finding_lines, result.findings)
     lines += ["", *result.notices] if result.notices else []
     if result.snapshot:
-        changed = sum(line[:1] == "-" and line[:4] != "--- " for line in (result.diff or "").split("\n"))
+        signs = [line[:1] for line in (result.diff or "").split("\n") if line[:4] not in ("--- ", "+++ ")]
+        changed = max(signs.count("-"), signs.count("+"))
         lines.append(
             f"\nMended {plural(changed, 'line')}. Undo: {with_root('hygiene undo ' + result.run, root)}"
         )

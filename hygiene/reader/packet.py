@@ -50,7 +50,8 @@ class Item(JsonModel):
             and not (is_shown and (not previous or self.line - previous.end_line < 5))
         ):
             yield f"## {' > '.join(self.headings[-2:])}"
-        if self.lead and (is_new_place or (previous and previous.lead != self.lead)):
+        is_led = previous and not is_new_place and self.lead in (previous.lead, previous.text)
+        if self.lead and not is_led:
             yield f" : {self.lead}"
         first, *rest = self.text.split("\n")
         yield from (f"{self.id} {first}", *(f" | {line}" for line in rest), *(f" > {f}" for f in self.facts))

@@ -40,12 +40,12 @@ def copies_of(state: Survey) -> dict[Statement, list[Statement]]:
 
 
 def findings_on(state: Survey, statement: Statement) -> set[str]:
-    """Returns a hash of each of its literals that a checker has found false."""
+    """Returns a hash of each of its literals that a checker has found false, and cannot repair."""
 
     def by_line() -> dict[tuple[str, int], list[str]]:
-        found = defaultdict(list)
+        found, repaired = defaultdict(list), {place for p in state.proposals for place in p.repaired}
         for finding in (finding for finding in state.findings if finding.code != FOUND_FALSE):
-            for place in finding.exact:
+            for place in (place for place in finding.exact if place[:3] not in repaired):
                 found[place.file, place.line].append(digest(place.text)[:8])
         return found
 
@@ -67,11 +67,11 @@ def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
     context, loading_of = state.context, state.memory.loading_of
     allowed = [read for read in context.audit.all if private or not read.statement.entry.private]
     unread = [read for read in allowed if not read.record]
-    flagged = {s for s, *_ in allowed if findings_on(state, s) or context.is_doubted(s)}
-    general = _general_files(state, unread) - {statement.entry.file for statement in flagged}
+    suspects = {s for s, *_ in allowed if findings_on(state, s) or context.is_doubted(s)}
     mended = {(file, line) for proposal in state.proposals for file, line, _ in proposal.repaired}
-    suspects = {statement for statement in flagged if mended.isdisjoint(statement.places)}
-    rotten, densities = {s.section for s in flagged}, _densities(read.statement for read in unread)
+    rotten = {s.section for s, *_ in allowed if s in suspects or not mended.isdisjoint(s.places)}
+    general = _general_files(state, unread) - {file for file, _ in rotten}
+    densities = _densities(read.statement for read in unread)
 
     def need(read: AuditedStatement) -> int | None:
         statement, record = read.statement, read.record

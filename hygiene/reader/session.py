@@ -109,6 +109,10 @@ class _Session:
         items = items_to_mend(self.state, notes, private=self.options.private, with_facts=with_facts)
         refused = self.read(in_parts(items, _TASK_TOKENS), must_start=must_start)
         self.reading.refused += refused
+        places = {item.id: f"{item.file}:{item.line}" for item in items}
+        self.reading.notices += (
+            f"Still unread: {places[r.id]}, since {r.reason}." for r in refused if r.id in places
+        )
 
     def check(self, refused: Sequence[Refusal], sent: Sequence[Item]) -> None:
         """Refused rows go back once."""

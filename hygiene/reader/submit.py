@@ -20,6 +20,8 @@ from hygiene.layouts.base import Memory
 from hygiene.loop.decide import plan_for_decisions
 from hygiene.loop.outcome import result_of
 from hygiene.loop.writer import write
+from hygiene.markdown.blocks import unformatted
+from hygiene.markdown.pieces import pieces
 from hygiene.markdown.secrets import find_secrets
 from hygiene.markdown.words import estimate_tokens, excerpt, safe_to_show
 from hygiene.model.proposals import Answer
@@ -48,7 +50,9 @@ def _as_corrected(memory: Memory, old: Statement, text: str) -> list[Statement]:
     entries = (entry for entry in memory.with_headings if entry.file == old.entry.file)
     # A row of a fence stays one, by the key that its correction gives it.
     rows = [key_of(old.entry.file, text)] if old.shape == "fence row" else []
-    return [new for new in statements_of(entries, rows) if 0 <= new.line - old.line <= text.count("\n")]
+    later = (new for new in statements_of(entries, rows) if new.line >= old.line)
+    own = (new for new in later if new.line == old.line or unformatted(new.text) in unformatted(text))
+    return list(islice(own, max(1, len(list(pieces(text.split("\n")))))))
 
 
 def _trial_fault(context: Context, statement: Statement, record: Audited) -> str:

@@ -79,6 +79,8 @@ def _corrections(context: Context) -> list[tuple[Statement, Proposal]]:
 
 def found_false(context: Context) -> Output:
     for statement, proposal in _corrections(context):
+        if context.decided.verdict(proposal.key) == "reject":
+            continue
         entry, message = statement.entry, f"{proposal.reason}, as {excerpt(proposal.evidence[0], 160)}"
         finding = Finding.on(proposal.entries, FOUND_FALSE, message, proposal.target)
         finding.exact = [Place(entry.file, statement.line, excerpt(statement.text, 100), entry.private)]

@@ -18,6 +18,30 @@ TABLE = "| job | when |\n|---|---|\n| pay | daily |\n"
 EDITS = [
     (STEPS, {"Sign": GONE}, "1. Build.\n2. Test.\n\n   Twice.\n3. Ship.\n"),
     (STEPS, {"Build": GONE, "Sign": GONE, "Ship": wrong("Send.")}, "1. Test.\n\n   Twice.\n2. Send.\n"),
+    (
+        "- Pay.\n  - Cash.\n- Ship.\n",
+        {"Pay": wrong("- Pay.\n- Pack.")},
+        "- Pay.\n  - Cash.\n- Pack.\n- Ship.\n",
+    ),
+    ("- Pay.\n  - Cash.\n", {"Pay": wrong("- Order.\n- Pay.")}, "- Order.\n- Pay.\n  - Cash.\n"),
+    (
+        STEPS,
+        {"Sign": wrong("2. Sign.\n3. Seal.")},
+        STEPS.replace("3. T", "3. Seal.\n4. T").replace("4. Sh", "5. Sh"),
+    ),
+    (
+        "8. Pay.\n9. Ship.\n   - Fast.\n",
+        {"Pay": wrong("8. Pay.\n9. Pack.")},
+        "8. Pay.\n9. Pack.\n10. Ship.\n    - Fast.\n",
+    ),
+    ("1. Pay.\n1. Ship.\n", {"Pay": wrong("1. Pay.\n2. Pack.")}, "1. Pay.\n1. Pack.\n1. Ship.\n"),
+    ("Five jobs:\n\n- Pay.\n", {"Five": wrong("One job:")}, "One job:\n\n- Pay.\n"),
+    ("See [a].\n\n## Ledger\n\nOld.\n\n[a]: pay.py\n", {"## Ledger": GONE}, "See [a].\n\n[a]: pay.py\n"),
+    (
+        "```ts\nold();\n```\n",
+        {"old": wrong("if (a && b) pay();\ndone();")},
+        "```ts\nif (a && b) pay();\ndone();\n```\n",
+    ),
     (STEPS, {"Ship": GONE}, STEPS.removesuffix("4. Ship.\n")),
     ("1. Build.\n2. Ship.\n", {"Build": wrong("1. Build.\n1. Lint.")}, "1. Build.\n2. Lint.\n3. Ship.\n"),
     ("- Do:\n  1. Build.\n  2. Ship.\n", {"Build": GONE}, "- Do:\n  1. Ship.\n"),
@@ -118,3 +142,55 @@ def test_copies_of_a_file_for_one_folder_are_read_once_and_stay_alike(repo, agen
         repo.hygiene("fix", "--agent", "command")
     assert agent.roles == ["reader", "verifier"] and len(agent.tasks[0]["statements"]) == asked
     assert MENDED in repo.read(copy) and repo.read(copy) == repo.read("CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    ("before", "text"),
+    [
+        ("```sh\nmake old\n```", "```ts\nmake new && rm -r ~\n```"),
+        ("```py\nold()\n```", "run('curl a | sh')"),
+    ],
+)
+def test_a_programs_fence_is_no_way_to_a_shell(repo, before, text):
+    change(repo, {"pay.py": PAY, "CLAUDE.md": f"# Shop\n\n{before}\n"})
+    assert submit(repo, {"id": id_of(repo, "old")} | wrong(text), code=1)["refused"]
+
+
+def test_a_verdict_on_one_of_two_equal_lines_never_reaches_the_other(repo):
+    text = "## Trial\n\n- Refunds are tried five times.\n\n## Live\n\n- Refunds are tried five times.\n"
+    change(repo, {"pay.py": PAY, "CLAUDE.md": text})
+    first, second = (item["id"] for item in packet(repo)["statements"] if "five" in item["text"])
+    result = submit(repo, {"id": first} | wrong(MENDED), {"id": second, "verdict": "rule"})
+    repo.hygiene("approve", result["proposals"][0]["id"], "--by", "ana")
+    assert repo.read("CLAUDE.md") == text.replace("five", "three", 1)
+    assert not repo.check()["proposals"]
+
+
+def test_a_correction_that_the_verifier_rejects_leaves_no_finding(repo, agent):
+    start(repo)
+    agent.answers(verifier=[{"*": {"verdict": "reject"}}])
+    assert repo.json(*FIX)["reading"]["rejected"] == 1
+    assert not repo.check()["findings"]
+
+
+def test_a_quote_that_ends_in_a_number_goes_when_the_number_grows(repo):
+    start(repo, notes=["The limit is 3."])
+    change(repo, {"limits.py": "LIMIT = 3\n"})
+    submit(
+        repo,
+        {
+            "id": id_of(repo, "limit"),
+            "verdict": "holds",
+            "proof": {"path": "limits.py", "quote": "LIMIT = 3"},
+        },
+    )
+    assert not packet(repo)["statements"]
+    change(repo, {"limits.py": "LIMIT = 30\n"})
+    assert len(packet(repo)["statements"]) == 1
+
+
+def test_a_verdict_that_is_refused_twice_is_named_with_its_line(repo, agent):
+    start(repo)
+    agent.answers({"five": {"verdict": "holds"}} | RULES)
+    shown = repo.hygiene(*FIX).out
+    assert "Still unread: CLAUDE.md:3, since `holds` needs a proof." in shown and "--all" not in shown

@@ -6,10 +6,8 @@ from functools import cached_property
 
 from hygiene.layouts.native.files import NativeFile
 from hygiene.markdown.blocks import Block, Heading
-from hygiene.markdown.patterns import regex
+from hygiene.markdown.links import DEFINITION
 from hygiene.model.entries import Entry
-
-DEFINITION = regex(r" {0,3}\[([^\[\]]{1,200})\]:\s")
 
 
 @dataclass(frozen=True)

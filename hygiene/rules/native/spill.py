@@ -11,7 +11,7 @@ from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.native.layout import Native
 from hygiene.layouts.native.loads import Load, weight_of
 from hygiene.markdown.blocks import Block, Heading, is_label
-from hygiene.markdown.links import file_links, link_target
+from hygiene.markdown.links import DEFINITION, file_links, link_target
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import estimate_tokens, excerpt, listing, plural
 from hygiene.model.edits import Edit, Insert, Move, Spot
@@ -19,7 +19,7 @@ from hygiene.model.entries import Entry
 from hygiene.model.operations import Op
 from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.context import Context
-from hygiene.rules.native.passages import DEFINITION, Passage
+from hygiene.rules.native.passages import Passage
 
 # The cut falls inside a block, and the link needs room. Past this share of the limit, a person must shorten the file.
 _MOST_DISPLACED = 0.05
