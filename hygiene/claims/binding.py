@@ -6,6 +6,7 @@ from dataclasses import replace
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, FileEdit
 from hygiene.claims.mentions import Mention
+from hygiene.claims.tense import is_on_its_way_out
 from hygiene.git.log import Commit
 from hygiene.markdown.cues import cue
 
@@ -57,8 +58,11 @@ def settled(code: Codebase, mention: Mention, verdict: Verdict) -> Verdict:
     if not mention.is_asserted:
         return doubt(verdict, "the note may not mean it as a fact of today")
     if commit and _was_written_before(code, mention, commit):
-        # What an example shows may not hold of the new name.
-        return replace(verdict, replacement="", is_void=False) if mention.is_aside else verdict
+        # What an example shows may not hold of the new name, nor that the old one is on its way out.
+        is_unsure = mention.is_aside or is_on_its_way_out(
+            mention.sentence.partition(mention.claim.written)[2]
+        )
+        return replace(verdict, replacement="", is_void=False) if is_unsure else verdict
     if not mention.is_of_today:
         return doubt(verdict, "the note may say so itself")
     if not commit or mention.claim.kind in ("link", "wikilink"):

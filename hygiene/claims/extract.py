@@ -11,6 +11,12 @@ from hygiene.markdown.spans import without_code
 
 _TOKEN = regex(r"(?<![\w./:@$<>{}~-])(?<![^*\s(`]\*)(?<!`\*)[\w./@-]{2,300}+(?![<{$]|\*(?!\*(?!/)))")
 _LOOKS_LIKE_A_PATH = regex(r"\w/|\w\.[A-Za-z]\w*$|^\.[A-Za-z][\w-]{3,}$")
+# Web frameworks name folders `[id]` and `(group)`.
+_ROUTE_FILE = regex(
+    r"(?<![\w./:@$<>{}~\])-])(?:[\w.@-]++/){1,12}+(?:(?:\[{1,2}[\w.-]++\]{1,2}|\([\w.-]++\))/(?:[\w.-]++/){0,8}+){1,6}+"
+    r"[\w-]++\.\w{1,6}+"
+)
+_CHANGE_OF_FOLDER = regex(r"(?<![^\s`(])cd ([\w-]{2,60}+)(?![^\s`;])")
 _ONLY_NUMBERS = regex(r"[\d/.-]+")
 # Chinese and Japanese put no space around a path.
 _UNSPACED = regex(r"[^\x00-\u2fff]")
@@ -21,6 +27,7 @@ _PATTERN = regex(
 )
 _RUNNER = regex(
     r"(?<![\w./-])(make|just|task|rake|cargo|composer|poe|npm|pnpm|yarn|bun|uv|poetry|pdm|pipenv|hatch|tox -e)"
+    r"(?: (?:--filter|-F|-C|--prefix|--cwd|--dir|--workspace|workspace)[ =][\w@./'\"-]{1,80}+)?"
     r"(?: (run(?:-script)?))? ([A-Za-z][\w:.-]{0,60}(?<![:.]))(?![\w=/<{*-])"
 )
 _IDENTIFIER = regex(
@@ -57,7 +64,7 @@ _CELL_VALUE = regex(_VALUE)
 _COUNT = regex(
     r"(?<![\w.,#~>/-])(\d{1,3}(?>(?:,\d{3})+)|\d{1,6})\*{0,2} (?:(?:unit|passing|total|automated) )?(test files|[a-z]{3,20}s)\b"
 )
-_LABEL = regex(r"`(/[a-z][\w:/-]{3,80}|[a-z][a-z0-9]*+(?>(?:[-:][a-z][a-z0-9]*+)+))`")
+_LABEL = regex(r"`(?:[A-Z]{3,6} (?=/))?(/[a-z][\w:/-]{3,80}|[a-z][a-z0-9]*+(?>(?:[-:][a-z][a-z0-9]*+)+))`")
 _PORT = regex(r"\b(?:localhost|127\.0\.0\.1):(\d{4,5})\b")
 _LINE = regex(r"(?<![\w./:-])([\w./-]{1,200}\.[a-z]{1,4}):(\d{1,6})\b")
 _MEMORY_LINK = regex(r"(?<![\w:])mem:([\w/-]{1,200})")
@@ -70,6 +77,11 @@ def paths_in(text: str) -> Iterator[Claim]:
             token = match[0].rstrip(".")
             if _LOOKS_LIKE_A_PATH.search(token) and not _ONLY_NUMBERS.fullmatch(token):
                 yield Claim("path", token.removeprefix("./").rstrip("/"), token, start=match.start())
+    for match in _ROUTE_FILE.finditer(text) if "/[" in text or "/(" in text else ():
+        yield Claim("path", match[0].removeprefix("./"), match[0], start=match.start())
+    # After `git clone`, the folder is the project itself.
+    for match in _CHANGE_OF_FOLDER.finditer(text) if "cd " in text and "clone" not in text else ():
+        yield Claim("path", match[1], match[1], start=match.start(1))
 
 
 def patterns_in(text: str) -> Iterator[Claim]:
@@ -91,7 +103,8 @@ def names_in(text: str, *, is_code: bool) -> Iterator[Claim]:
     for match in _IDENTIFIER.finditer(text):
         name = match["flag"] or match["name"]
         if is_code:
-            fits = match["flag"] or match["call"] or "." in name or "::" in name or _DISTINCT.search(name)
+            is_qualified, is_alone = "." in name or "::" in name, text == f"`{name}`"
+            fits = match["flag"] or match["call"] or is_qualified or is_alone or _DISTINCT.search(name)
         else:
             fits = _UNMISTAKABLE.fullmatch(name) or (
                 match["call"] and text[match.end() : match.end() + 1] == ")"
@@ -103,7 +116,7 @@ def names_in(text: str, *, is_code: bool) -> Iterator[Claim]:
 def labels_in(span: str) -> Iterator[Claim]:
     """A span that is one route, skill, subcommand or key. With a number for a part, it is someone's product."""
     if match := _LABEL.fullmatch(span):
-        yield Claim("name", match[1], match[1], start=1)
+        yield Claim("name", match[1], match[1], start=match.start(1))
 
 
 def ports_in(text: str) -> Iterator[Claim]:

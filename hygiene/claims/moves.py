@@ -29,13 +29,23 @@ def _has_a_rival(code: Codebase, old: str, new: str, commit: Commit, content: se
     return any(_are_alike(_content(old, code.old_text(commit.objects(p)[0])), content) for p in rivals)
 
 
+def _was_split(code: Codebase, old: str, new: str, commit: Commit, lost: set[str]) -> bool:
+    """True if a second file that came with it has most of the lines that the new one lacks."""
+    added = (path for path in commit.changes if path != new and commit.letter(path) == "A")
+    others = [path for path in added if posixpath.splitext(path)[1] == posixpath.splitext(old)[1]]
+    texts = (code.old_text(commit.objects(path)[1]) for path in others[:_MOST_RIVALS] if len(lost) > 1)
+    return any(len(lost & _content(old, text)) >= _LEAST_SHARED_LINES * len(lost) for text in texts)
+
+
 def _is_same_file(code: Codebase, old: str, new: str, commit: Commit) -> bool:
     """A licence header or an empty file shows nothing, unless it was renamed in place or its folder moved."""
     arrival = next((edit.new for edit in reversed(code.edits_of([new])) if edit.new.strip("0")), "0")
     before = _content(old, code.old_text(commit.objects(old)[0]))
     after = _content(old, code.old_text(commit.objects(new)[1] if new in commit.changes else arrival))
     if _are_alike(before, after):
-        return not _has_a_rival(code, old, new, commit, after)
+        return not (
+            _has_a_rival(code, old, new, commit, after) or _was_split(code, old, new, commit, before - after)
+        )
     (folder, name), (new_folder, new_name) = posixpath.split(old), posixpath.split(new)
     was = commit.objects(old)[0]
     if folder == new_folder and was == arrival and code.blob(was).strip():

@@ -97,6 +97,11 @@ def may_know_of_a_change(before: str, after: str) -> bool:
     return bool(cue("gone").search(words) or cue("tentative").search(words) or cue("warning").search(before))
 
 
+def is_on_its_way_out(after: str) -> bool:
+    """`after` is the rest of a name's sentence."""
+    return bool(cue("to-go").search(_NAME.sub(" ", after)))
+
+
 def says_it_is_gone(text: str, name: str) -> bool:
     return name in text and any(
         cue("gone").search(_NAME.sub(" ", part)) for part in sentences(text) if name in part

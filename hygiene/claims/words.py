@@ -200,16 +200,19 @@ class CodeWords:
                 names = {match[0] for rest in start if (match := re.match(r"[\w.:-]*\w", rest))}
                 found |= {name for name in names if line.replace(word, name) in added}
         new_word = found.pop() if len(found) == 1 else ""
+        if not new_word or has_word(old.encode(), new_word):
+            return ""
         # Among many lines of one shape, one that went and one that came need have nothing to do with each other.
-        sides = ((old, word), (new, new_word))
-        places = [[n for n, line in enumerate(text.splitlines()) if name in line][:1] for text, name in sides]
-        if not new_word or has_word(old.encode(), new_word) or not _same_neighbour(old, new, places):
+        # A name that changed more than by a part, and took a line beside it along, may have a new meaning.
+        parts, new_parts = _parts_of(word), _parts_of(new_word)
+        same = map(str.__eq__, _neighbours(old.replace(word, new_word), new_word), _neighbours(new, new_word))
+        if sum(same) < (1 if parts <= new_parts or new_parts <= parts else 2):
             return ""
         # With nothing of the old name in it, it may be another thing that took over one line.
         is_thorough = all(line.replace(word, new_word) in added for line in lines if _is_code_line(line))
         # Nor is one plain word in place of a compound likely to be the same thing.
-        is_thorough = is_thorough and not len(_parts_of(new_word)) == 1 < len(_parts_of(word))
-        return new_word if is_thorough or not _parts_of(word).isdisjoint(_parts_of(new_word)) else ""
+        is_thorough = is_thorough and not len(new_parts) == 1 < len(parts)
+        return new_word if is_thorough or not parts.isdisjoint(new_parts) else ""
 
 
 def _is_code_line(line: str) -> bool:
@@ -220,11 +223,11 @@ def _parts_of(name: str) -> set[str]:
     return {part.lower() for part in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
 
 
-def _same_neighbour(old: str, new: str, places: list[list[int]]) -> bool:
-    first, second = (
-        ["", *text.splitlines(), ""][at[0] : at[0] + 3] for text, at in zip((old, new), places, strict=True)
-    )
-    return first[0] == second[0] or first[2] == second[2]
+def _neighbours(text: str, word: str) -> list[str]:
+    """Returns the lines before and after the first that has the word."""
+    lines = ["", *text.splitlines(), ""]
+    at = next(number for number, line in enumerate(lines) if word in line)
+    return [lines[at - 1], lines[at + 1]]
 
 
 def words_of_code(code: Codebase) -> CodeWords:

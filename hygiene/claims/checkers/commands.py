@@ -80,6 +80,8 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
     else:
         runs = (is_script and not rest.startswith("-")) or (claim.symbol and new in _LOCKS[1])
         replacement = f"{new} run {claim.name}" if runs else ""
+    # Each tool has its own way to name a workspace.
+    replacement = replacement if claim.written.count(" ") == 1 + bool(claim.symbol) else ""
     detail = f"uses {claim.value}, but {lockfile} has replaced its lockfile"
     return Verdict(
         claim,

@@ -48,8 +48,12 @@ def _was_our_flag(mention: Mention, word: str, path: str, old: str) -> bool:
     before = mention.entry.raw[: mention.claim.start].rpartition("\n")[2].rpartition("`")[2]
     command = [posixpath.basename(part) for part in before.split() if not part.startswith("-")]
     # Some libraries take the name without its dashes.
-    call = r"(?:option|argument|flag|arg)" if word.startswith("--") else r"(?:flag|flags\(\)\.\w+|var|long)"
+    call = (
+        r"(?:option|argument|flag|arg)" if word.startswith("--") else r"(?:flag|flag(?:s\(\))?\.\w+|var|long)"
+    )
     declared = rf"(?im){call}\w*(?:\(| = )[^()]{{0,40}}[\"']{word}[\"']|^\s*[-\w|]*{word}\)"
+    # Others make it from a field's name.
+    declared += rf"|#\[(?:arg|clap)\(.*\blong\b.*\s+(?:pub )?{word}:|\b{word}: .*\bOption\("
     is_known = not command or any(has_word(f"{path} {old}".encode(), part) for part in command)
     return is_known and bool(re.search(declared, old))
 
@@ -62,7 +66,8 @@ def _was_ours(code: Codebase, mention: Mention, word: str, edit: FileEdit) -> bo
         return False
     if claim.name.startswith("--"):
         return _was_our_flag(mention, word, edit.path, old)
-    if claim.form == "source":
+    # A plain word is a name only where the code declared one.
+    if claim.form == "source" or (word.isalpha() and word[1:].islower()):
         is_declared = defines(old, word, by_keyword=True) and not is_test(edit.path)
         return is_declared and not defines(mention.entry.raw, word, by_keyword=True)
     if word.isupper():
@@ -167,7 +172,8 @@ def _gone(code: Codebase, mention: Mention, word: str) -> Verdict | None:
         return None
     if not _was_ours(code, mention, word, edit) or _may_be_put_together(code, word):
         return None
-    if (new := words.renamed_to(word, edit)) and has_word(code.read(edit.path), new):
+    new = words.renamed_to(word, edit) if claim.written.endswith(word) else ""
+    if new and has_word(code.read(edit.path), new):
         replacement = claim.written.removesuffix(word) + new
         detail = f"is now {replacement if claim.name.startswith('--') else new}"
         return Verdict(claim, "obsolete", detail, subject=word, commit=edit.commit, replacement=replacement)
@@ -195,7 +201,9 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
             verdict = verdict or Verdict(claim, "holds", user, subject=word)
         elif spellings and word.lstrip("/") not in stems and mention.is_asserted:
             is_a_long_flag = word.startswith("--") and "-" in word[2:]
-            missing.append((mention, [word, word[2:]] if is_a_long_flag else [word]))
+            missing.append(
+                (mention, [word, word[2:], word[2:].replace("-", "_")] if is_a_long_flag else [word])
+            )
         if verdict:
             yield mention, verdict
     words.look_up_removals({word: origin_of(code, mention) for mention, forms in missing for word in forms})

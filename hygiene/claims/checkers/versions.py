@@ -24,7 +24,12 @@ _DEEPEST, _MOST_CHARACTERS = 2, 50_000
 # A folder with more files than this holds data or logs.
 _MOST_IN_A_FOLDER = 100
 _MOST_WORDS_OF_A_DECLARATION = 18
-_OTHER_NAMES = {"go": "go|golang", "node": "node|nodejs|nvmrc", "java": "java|jdk|maven.compiler"}
+_OTHER_NAMES = {
+    "go": "go|golang",
+    "node": "node|nodejs|nvmrc",
+    "java": "java|jdk|maven.compiler",
+    "postgresql": "postgres|postgresql",
+}
 _WITH_A_NUMBER = regex(r"(?m)^(?:[^\n\d]*+\d.*|.*+(?=\n[ \t]*+<version>))")
 _SCOPE = regex(r"@([\w.-]++)/[\w.-]*+\Z")
 _WORD = regex(r"[A-Za-z][a-z]*+")
@@ -62,7 +67,7 @@ def _first_words(name: str) -> set[str]:
 
 @cache
 def _beside(name: str) -> re.Pattern[str]:
-    gap = r"(?:/v\d+)?[^\d\n,]{0,40}?(?:\n\s*<version>)?"
+    gap = r"(?:/v\d+|[\"'], (?=[\"'][~>= ]*\d))?[^\d\n,]{0,40}?(?:\n\s*<version>)?"
     return re.compile(rf"(?<![A-Za-z])(?i:{_spelling(name)})(?![a-z]){gap}(\d+(?:\.\d+)*)")
 
 

@@ -23,6 +23,7 @@ Stale = tuple[Mention, Verdict]
 _POINTERS = ("path", "link", "wikilink", "name")
 # What may stand around the name in a row that says nothing else.
 _BARE_ROW = regex(r"\s*+[-*+] [*`]{0,3}(?:\[[^\[\]]*+\]\()?<>[)*`]{0,4}\s*+")
+_REMARK = regex(r"[+`*]{0,3} \([^\s()]++ [^\s()]++ [^\s()]")
 
 
 def _rows_about(mention: Mention, stale: Sequence[Stale]) -> set[int]:
@@ -69,6 +70,15 @@ def _times_in(line: str, words: str) -> int:
     return len(re.findall(rf"(?<![\w.]){re.escape(words)}(?!\w|\.\d)", line))
 
 
+def _is_explained(mention: Mention) -> bool:
+    """True if a remark after a value, or a figure after a setting, may hold only of the old value."""
+    rest = mention.sentence.partition(mention.literal)[2].partition("|")[0]
+    has_a_figure = mention.claim.kind == "setting" and re.search(
+        r"(?<![\w.`])\d", re.split("[,;] `", rest)[0]
+    )
+    return mention.claim.kind != "command" and bool(has_a_figure or _REMARK.match(rest))
+
+
 def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found: Sequence[Stale]) -> bool:
     """New words would contradict the rest of the line, or break the links to a heading."""
     claim, line = mention.claim, mention.line_text
@@ -97,6 +107,8 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
         # In a command or in prose, a name with a space would be read as two.
         is_split = len(verdict.replacement.split()) > len(claim.written.split())
         return is_split and claim.kind != "wikilink" and f"`{claim.written}`" not in line
+    if _is_explained(mention):
+        return True
     return _times_in(rest, claim.written) > sum(other.written == claim.written for other, _ in later)
 
 
