@@ -1,7 +1,7 @@
 """Which statements wait for a reader, and which of them are likeliest to be false."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from hygiene.claims.audit import AuditedStatement
 from hygiene.claims.named import named_in, state_of, tokens_in
@@ -62,12 +62,24 @@ def _densities(statements: Iterable[Statement]) -> dict[Hashable, float]:
     return {section: names[section] / size for section, size in sizes.items()}
 
 
+def _echoes(reads: Sequence[AuditedStatement]) -> Iterator[Statement]:
+    """Returns the unread statements that have a path or a name which a reader has corrected elsewhere."""
+    dead = set[str]()
+    for read in reads:
+        if read.is_false and read.record:
+            dead.update(proof.absent for proof in read.record.proof)
+            dead |= {*tokens_in(read.statement.text)} - {*tokens_in(read.record.text or read.statement.text)}
+    unread = (read.statement for read in reads if dead and not read.record)
+    return (statement for statement in unread if not dead.isdisjoint(tokens_in(statement.text)))
+
+
 def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
     """For each reason, suspects come first, then their sections, since rot clusters, and then the densest ones."""
     context, loading_of = state.context, state.memory.loading_of
     allowed = [read for read in context.audit.all if private or not read.statement.entry.private]
     unread = [read for read in allowed if not read.record]
     suspects = {s for s, *_ in allowed if findings_on(state, s) or context.is_doubted(s)}
+    suspects.update(_echoes(allowed))
     mended = {(file, line) for proposal in state.proposals for file, line, _ in proposal.repaired}
     rotten = {s.section for s, *_ in allowed if s in suspects or not mended.isdisjoint(s.places)}
     general = _general_files(state, unread) - {file for file, _ in rotten}

@@ -137,3 +137,19 @@ def test_a_path_that_is_ignored_now_or_never_existed_is_a_question(repo, after, 
     result = repo.check()
     assert (codes(result), result["doubts"]) == ([], 1)
     assert packet(repo)["statements"][0]["facts"][0].startswith(f"DOUBT: {path} {fact}")
+
+
+def test_a_line_that_repeats_a_corrected_name_is_read_next(repo):
+    others = [f"See `pay.py` and `CURRENCY`, part {n}." for n in range(60)]
+    start(repo, notes=["Call `give_back` five times.", *others, "Support calls `give_back` too."])
+    assert "Support" not in str(packet(repo, "--tokens", 600))
+    submit(
+        repo,
+        {
+            "id": id_of(repo, "five"),
+            "verdict": "wrong",
+            "text": "Call `refund`.",
+            "proof": {"exists": "pay.py"},
+        },
+    )
+    assert "Support" in str(packet(repo, "--tokens", 600))
