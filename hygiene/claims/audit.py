@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hygiene.claims.claim import State
 from hygiene.claims.proofs import Proofs
 from hygiene.claims.statements import Statement, statements_of
+from hygiene.markdown.blocks import BULLET
 from hygiene.markdown.words import estimate_tokens
 from hygiene.model.entries import Entry
 from hygiene.model.records import Audited
@@ -42,8 +43,19 @@ def _is_made(statement: Statement, record: Audited, keys: Set[str]) -> bool:
     """A correction leaves the key as it was where it changes only a mark, or adds a row."""
     if record.verdict != "wrong" or record.key not in (record.successor, *record.added):
         return False
-    now, wanted = (" ".join(text.split()) for text in (statement.text, record.text))
-    return now in wanted and keys >= {record.successor, *record.added} if record.added else now == wanted
+    if record.added:
+        return keys >= {record.successor, *record.added}
+    now, wanted = (BULLET.sub("", text).split() for text in (statement.text, record.text))
+    return now == wanted
+
+
+def _is_spent(record: Audited, keys: Set[str]) -> bool:
+    """Its correction stands in the file, so a statement that has the old words now is another one."""
+    return (
+        record.verdict == "wrong"
+        and record.key not in (record.successor, *record.added)
+        and record.successor in keys
+    )
 
 
 class AuditState:
@@ -64,7 +76,7 @@ class AuditState:
         for statement, record in pairs:
             if record and _is_made(statement, record, keys):
                 record = record.model_copy(update={"verdict": "holds"})
-            if not record:
+            if not record or _is_spent(record, keys):
                 self.all.append(AuditedStatement(statement, "unread"))
             elif record.verdict not in ("rule", "unknown") and (fault := proofs().lost(record.proof)):
                 self.all.append(AuditedStatement(statement, "unconfirmed", record, fault))

@@ -37,7 +37,7 @@ from hygiene.config.agents import INSTRUCTION_LAYOUTS, REFERENCE_LAYOUTS
 from hygiene.markdown.document import Document
 from hygiene.markdown.fences import fences_in
 from hygiene.markdown.patterns import regex
-from hygiene.markdown.spans import CODE_SPAN, blanked, without, without_fences
+from hygiene.markdown.spans import CODE_SPAN, blanked, code_spans, without, without_fences
 from hygiene.markdown.words import word_set
 from hygiene.model.entries import Entry
 
@@ -106,6 +106,16 @@ class Mention:
         """The part of its sentence that stands on its line, as it is written."""
         before, after = self._around[0].rpartition("\n")[2], self._around[1].partition("\n")[0]
         return self.entry.raw[self.claim.start - len(before) : self.claim.end + len(after)].strip()
+
+    @property
+    def marked(self) -> str:
+        """Its sentence, with `<>` in place of the literal."""
+        return "<>".join(self._around)
+
+    @property
+    def is_in_a_command(self) -> bool:
+        spans = code_spans(self.line_text)
+        return self.claim.form == "shell" or any(" " in span and self.claim.written in span for span in spans)
 
     @cached_property
     def line(self) -> int:

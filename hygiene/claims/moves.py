@@ -68,9 +68,10 @@ def _shared_start(first: str, second: str) -> int:
 
 
 def _is_retired(old: str, new: str) -> bool:
-    """A file that was put away, or turned into a fixture, no longer does what the note says."""
+    """A file that was put away, or turned into a template or a fixture, no longer does what the note says."""
     is_put_away = cue("attic").search(new) and not cue("attic").search(old)
-    return bool(is_put_away) or (is_test(new) and not is_test(old + "/"))
+    has_a_second_ending = posixpath.splitext(old)[1] and new.startswith(old + ".")
+    return bool(is_put_away or has_a_second_ending) or (is_test(new) and not is_test(old + "/"))
 
 
 def successor(code: Codebase, path: str) -> str:

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from hygiene.claims.statements import Statement
 from hygiene.layouts.facts import reworded
-from hygiene.markdown.blocks import BULLET, CONFLICT_LINE, heading_level, indent_of, reindent
+from hygiene.markdown.blocks import BULLET, CONFLICT_LINE, heading_level, indent_of, reindent, unformatted
 from hygiene.markdown.document import Document
 from hygiene.markdown.fences import FENCE
 from hygiene.markdown.links import DEFINITION
@@ -72,10 +72,10 @@ def _forged(statement: Statement, text: str) -> str:
     shape = "paragraph" if statement.shape == "fact" else statement.shape
     found = list(pieces(lines))
     is_all_alike = sum(end - start for start, end, kind in found if kind == shape) == len(lines)
-    if shape not in ("fence row", "heading") and not (
-        is_all_alike and (shape in _REPEATABLE or not found[1:])
-    ):
-        return f"something other than a {statement.shape}"
+    # A second item would come between a fact and its footer.
+    may_repeat = shape in _REPEATABLE and (statement.start or not statement.entry.is_whole)
+    if shape not in ("fence row", "heading") and not (is_all_alike and (may_repeat or not found[1:])):
+        return f"something other than one {statement.shape}"
     if shape in ("fence", "fence row"):
         return "an HTML comment" if text.count("<!--") > statement.text.count("<!--") else ""
     if shape == "table row" and any(_cells(line) != _cells(statement.text) for line in lines):
@@ -165,6 +165,8 @@ def _in_its_list(document: Document, statement: Statement, end: int, text: str) 
     whole = replace(
         Entry.lines_of(document, first, last, entry.layout), tier=entry.tier, headings=entry.headings
     )
+    # A decision on it outlasts an edit to another step.
+    whole.key = digest(statement.key, unformatted("\n".join(entry.body.split("\n")[statement.start : end])))
     return whole, "\n".join(lines).strip("\n")
 
 

@@ -205,5 +205,6 @@ def render_fix(result: Result, root: str) -> str:
             f"\nMended {plural(changed, 'line')}. Undo: {with_root('hygiene undo ' + result.run, root)}"
         )
     elif result.diff and result.mode != "none":
-        lines.append(f"\nNothing was written. To apply this: {with_root('hygiene fix', root)}")
+        kept = "Only the agent's verdicts were stored" if result.wrote else "Nothing was written"
+        lines.append(f"\n{kept}. To apply this: {with_root('hygiene fix', root)}")
     return "\n".join(lines)

@@ -160,11 +160,14 @@ class _Session:
     def complete(self, incomplete: Sequence[tuple[Change, Ruling]]) -> None:
         """Sends each back once, with its neighbours and the other lines that the verifier has named."""
         notes: dict[str, list[str]] = defaultdict(list)
-        for statement in (audited.statement for audited in self.state.context.audit.all):
+        for audited in self.state.context.audit.all:
+            statement = audited.statement
             file, lines = statement.entry.file, range(statement.line, statement.end_line + 1)
             for change, ruling in incomplete:
                 is_here = file == change.file and change.line <= statement.line <= change.end_line
                 is_near = file == change.file and change.line - 8 <= statement.line <= change.end_line + 8
+                # A second verdict on a neighbour would take the place of its own correction.
+                is_near = is_near and not audited.is_false
                 if is_here and ruling.verdict == "incomplete":
                     notes[statement.id].append(f"a verifier finds the correction incomplete: {ruling.reason}")
                 elif not is_here and any(f"{file}:{line}" in ruling.also for line in lines):

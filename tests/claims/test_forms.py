@@ -11,6 +11,7 @@ CLAP = "struct Args {\n    #[arg(long)]\n    dry_run: bool,\n}\n"
 FOUND = [
     ("`GET /api/orders` lists them.", "r.py", 'app.get("/api/orders")\n', "/api/orders"),
     ("The `Basket` holds items.", "o.py", "class Basket:\n    pass\n", "Basket"),
+    ("Hotfixes go to `release`.", "o.py", "def release():\n    pass\n", ""),
     ("Keep it `strict`.", "o.py", "strict = True\n", ""),
     ("`pnpm --filter web e2e`", "web/package.json", SCRIPTS, "pnpm --filter web e2e"),
     ("`make -C api migrate`", "api/Makefile", "migrate:\n\ttrue\n", "make -C api migrate"),
@@ -40,7 +41,23 @@ def test_a_version_is_mended_however_its_file_spells_the_name(repo, name, file, 
 
 
 SWITCH = 'on = os.getenv("{}")\nif {}on:\n    fake()\n'
+GEM = {"Gemfile": 'gem "rails", "~> 7.1.0"\n'}
+NEWER_GEM = {"Gemfile": 'gem "rails", "~> 7.2.0"\n'}
 LEFT = [
+    ("Rails 7.1 defaults are loaded at the start.", GEM, NEWER_GEM),
+    ("`normalizes` needs Rails 7.1", GEM, NEWER_GEM),
+    (
+        "`cd api && python bin/a.py`",
+        {"api/bin/a.py": CODE, "api/b.py": MORE},
+        {"api/bin/a.py": None, "tools/a.py": CODE},
+    ),
+    (
+        "`eslint app/a/page.tsx`",
+        {"app/a/page.tsx": CODE},
+        {"app/a/page.tsx": None, "app/(main)/a/page.tsx": CODE},
+    ),
+    ("`node bin/a.js`", {"bin/a.js": CODE}, {"bin/a.js": None, "bin/a.ts": CODE}),
+    ("Log in through `etc/db.yml`.", {"etc/db.yml": CODE}, {"etc/db.yml": None, "etc/db.yml.example": CODE}),
     (
         "Tasks are in `src/u.py`.",
         {"src/u.py": CODE + MORE},
@@ -78,3 +95,29 @@ LEFT = [
 def test_it_is_found_and_left_where_the_sentence_may_not_stay_true(repo, note, before, after):
     rot(repo, note, before, after)
     assert len(words(repo)) == 1 and not fix(repo)["diff"]
+
+
+ROUTE = {"routes.py": 'get("/api/posts/:id")\n'}
+STILL_TRUE = [
+    ("We adopted Rails 7.1.", GEM, NEWER_GEM),
+    ("Rails 7.1", GEM, {"Gemfile": 'gem "rails", ">= 7.0"\n'}),
+    ("`GET /api/posts/:id` shows one.", ROUTE, {"routes.py": 'resources("posts")\n'}),
+    ("`GET /api/posts/:id` shows one.", ROUTE, {"routes.py": None, "app/api/posts/[id]/route.ts": CODE}),
+    (
+        "Set `OPENAI_API_KEY`.",
+        {"a.py": 'openai.Client(env["OPENAI_API_KEY"])\n'},
+        {"a.py": "openai.Client()\n"},
+    ),
+]
+
+
+@pytest.mark.parametrize(("note", "before", "after"), STILL_TRUE)
+def test_what_may_still_be_true_is_no_finding(repo, note, before, after):
+    rot(repo, note, before, after)
+    assert not words(repo)
+
+
+def test_a_command_keeps_its_folder_and_a_padded_table_its_columns(repo):
+    table = "| run                   | job  |\n|---|---|\n| `cd api && sh bin/a.sh`      | seed |\n"
+    rot(repo, table, {"api/bin/a.sh": CODE}, {"api/bin/a.sh": None, "api/tools/a.sh": CODE})
+    assert "+| `cd api && sh tools/a.sh`    | seed |" in fix(repo)["diff"]

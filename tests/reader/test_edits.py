@@ -42,6 +42,16 @@ EDITS = [
         {"old": wrong("if (a && b) pay();\ndone();")},
         "```ts\nif (a && b) pay();\ndone();\n```\n",
     ),
+    (
+        "1. Pay.\n2. Old.\n3. Pack.\n",
+        {"Old": GONE, "Pack": wrong("3. Pack.\n4. Ship.")},
+        "1. Pay.\n2. Pack.\n3. Ship.\n",
+    ),
+    (
+        "We test on:\n\n- Python 3.11\n- Python 3.12\n",
+        {"3.11": wrong("- Python 3.13")},
+        "We test on:\n\n- Python 3.13\n- Python 3.12\n",
+    ),
     (STEPS, {"Ship": GONE}, STEPS.removesuffix("4. Ship.\n")),
     ("1. Build.\n2. Ship.\n", {"Build": wrong("1. Build.\n1. Lint.")}, "1. Build.\n2. Lint.\n3. Ship.\n"),
     ("- Do:\n  1. Build.\n  2. Ship.\n", {"Build": GONE}, "- Do:\n  1. Ship.\n"),
@@ -194,3 +204,36 @@ def test_a_verdict_that_is_refused_twice_is_named_with_its_line(repo, agent):
     agent.answers({"five": {"verdict": "holds"}} | RULES)
     shown = repo.hygiene(*FIX).out
     assert "Still unread: CLAUDE.md:3, since `holds` needs a proof." in shown and "--all" not in shown
+
+
+def test_a_line_that_a_correction_gave_anothers_old_words_is_not_corrected_again(repo, agent):
+    start(repo, notes=["Pay in cash.", "Pay by card."])
+    agent.answers({"cash": wrong("Pay by card."), "card": wrong("Pay by phone.")}, RULES)
+    for _ in range(2):
+        repo.json(*FIX)
+        assert repo.read("CLAUDE.md").endswith("- Pay by card.\n- Pay by phone.\n")
+    assert not repo.check()["findings"]
+
+
+def test_a_rejected_step_stays_rejected_when_another_step_changes(repo, agent):
+    change(repo, {"pay.py": PAY, "CLAUDE.md": f"# Shop\n\n{STEPS}"})
+    rulings = {"Sign": {"verdict": "reject"}, "*": {"verdict": "approve"}}
+    agent.answers({"Sign": GONE, "Ship": wrong("Send.")} | RULES, verifier=[rulings])
+    repo.json(*FIX)
+    assert repo.read("CLAUDE.md").endswith(STEPS.replace("Ship", "Send"))
+    assert not repo.check()["findings"]
+
+
+def test_a_ledger_fact_cannot_become_two(repo):
+    start(repo, "ledger")
+    assert submit(repo, {"id": id_of(repo, "five")} | wrong(f"- {MENDED}\n- And so on."), code=1)["refused"]
+
+
+def test_a_neighbours_correction_outlasts_one_that_goes_back(repo, agent):
+    start(repo, notes=["Refunds are tried five times.", "Prices are in pounds."])
+    first = {"five": wrong(MENDED), "pounds": wrong("Prices are low.")}
+    second = {"pounds": wrong("Prices are in euros.")} | RULES
+    approve = {"*": {"verdict": "approve"}}
+    agent.answers(first, second, verifier=[{"pounds": {"verdict": "incomplete"}} | approve, approve])
+    repo.json(*FIX)
+    assert repo.read("CLAUDE.md").endswith(f"- {MENDED}\n- Prices are in euros.\n")

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hygiene.claims.binding import doubt, loss, origin_of
 from hygiene.claims.claim import Claim, Verdict
@@ -32,7 +33,7 @@ def _word(claim: Claim) -> str:
 def _spellings(word: str) -> list[str]:
     """Libraries make a flag, a subcommand or a variable from a field's name, and a route from its parts."""
     if word.startswith("/"):
-        return [word, word.rstrip("/").rpartition("/")[2]]
+        return [word, *[part for part in word.split("/") if part and part[0] != ":"][-1:]]
     if "-" in word:
         first, *rest = parts = word.removeprefix("--no-").lstrip("-").split("-")
         tail = "".join(map(str.capitalize, rest))
@@ -172,14 +173,20 @@ def _gone(code: Codebase, mention: Mention, word: str) -> Verdict | None:
         return None
     if not _was_ours(code, mention, word, edit) or _may_be_put_together(code, word):
         return None
+    verdict = Verdict(
+        claim, "obsolete", f"is no longer in the code; it left {edit.path}", subject=word, commit=edit.commit
+    )
+    is_plain = word == claim.written and word.isalpha() and word.islower()
+    if is_plain and not mention.entry.raw.startswith("(", claim.end):
+        return doubt(verdict, "the word may mean something else")
+    if word.endswith("_API_KEY") and words.user_of(word.partition("_")[0].lower()):
+        return doubt(verdict, "its library may read it")
     new = words.renamed_to(word, edit) if claim.written.endswith(word) else ""
     if new and has_word(code.read(edit.path), new):
         replacement = claim.written.removesuffix(word) + new
         detail = f"is now {replacement if claim.name.startswith('--') else new}"
-        return Verdict(claim, "obsolete", detail, subject=word, commit=edit.commit, replacement=replacement)
-    return Verdict(
-        claim, "obsolete", f"is no longer in the code; it left {edit.path}", subject=word, commit=edit.commit
-    )
+        return replace(verdict, detail=detail, replacement=replacement)
+    return verdict
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:
@@ -199,7 +206,7 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
         if user := next(filter(None, map(words.user_of, spellings)), ""):
             verdict = _left_its_file(code, mention, word) if claim.value else None
             verdict = verdict or Verdict(claim, "holds", user, subject=word)
-        elif spellings and word.lstrip("/") not in stems and mention.is_asserted:
+        elif spellings and stems.isdisjoint(spellings if word[0] == "/" else [word]) and mention.is_asserted:
             is_a_long_flag = word.startswith("--") and "-" in word[2:]
             missing.append(
                 (mention, [word, word[2:], word[2:].replace("-", "_")] if is_a_long_flag else [word])

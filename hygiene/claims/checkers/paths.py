@@ -95,6 +95,11 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
         return "./" * written.startswith("./") + posixpath.relpath(f"/{new}", f"/{base}") + slash
     if base is not None:
         return written.rstrip("/").removesuffix(old) + new + slash
+    # A command runs in the folder that the old path was written from.
+    if mention.is_in_a_command:
+        folder = old.removesuffix(mention.claim.name)
+        start = "./" * written.startswith("./")
+        return start + new.removeprefix(folder) + slash if new.startswith(folder) else ""
     parts = new.split("/")
     # The text around a bare name tells its folder, and would not read well with a path in its place.
     is_as_plain = parts[-2:-1] == old.split("/")[-2:-1] and code.live.ending(parts[-1]) == [new]

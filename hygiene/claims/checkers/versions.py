@@ -152,7 +152,8 @@ def _only_states_it(mention: Mention) -> bool:
     if any(" " in span and mention.claim.written in span for span in code_spans(mention.line_text)):
         return False
     numbers = {found[1] for found in _numbers_beside(mention.claim.name, mention.line_text)}
-    return not _is_long(mention) and len(numbers) < 2 and not cue("condition").search(mention.sentence)
+    says_more = cue("condition").search(mention.sentence) or cue("more-than-a-version").search(mention.marked)
+    return not (_is_long(mention) or says_more or len(numbers) > 1)
 
 
 def _version(code: Codebase, mention: Mention) -> Verdict | None:
@@ -190,6 +191,9 @@ def _version(code: Codebase, mention: Mention) -> Verdict | None:
         claim, "wrong", f"is given as {claim.value}, and is {versions[0]} now in {edit.path}",
         subject=f"{claim.name} {claim.value}", commit=edit.commit,
     )  # fmt: skip
+    is_lower = [*map(int, versions[0].split("."))] < [*map(int, claim.value.split("."))]
+    if is_lower and not claim.symbol and re.search(rf">= ?{re.escape(versions[0])}", code.text(edit.path)):
+        return doubt(verdict, "that is only the least version")
     if precision > 2 and _is_long(mention):
         return doubt(verdict, "the note may tell of that very release")
     return (

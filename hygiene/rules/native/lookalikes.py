@@ -206,6 +206,8 @@ def _two_cases(first: Entry, second: Entry) -> bool:
         return True
     if _lead(first) and _lead(second) and _lead(first) != _lead(second):
         return True
+    if not _lead(first) and _are_neighbouring_cases(first, second):
+        return True
     are_steps = "step" in first.tags & second.tags
     if are_steps and compare(said(first), said(second)).overlap < _LEAST_OVERLAP_OF_STEPS:
         return True

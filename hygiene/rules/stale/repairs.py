@@ -23,7 +23,7 @@ Stale = tuple[Mention, Verdict]
 _POINTERS = ("path", "link", "wikilink", "name")
 # What may stand around the name in a row that says nothing else.
 _BARE_ROW = regex(r"\s*+[-*+] [*`]{0,3}(?:\[[^\[\]]*+\]\()?<>[)*`]{0,4}\s*+")
-_REMARK = regex(r"[+`*]{0,3} \([^\s()]++ [^\s()]++ [^\s()]")
+_GAP, _CELL_PADDING = regex(r"( {2,}+)(?=\S)"), regex(r"[^|\n]*?(?<! )( {2,}+)(?=\|)")
 
 
 def _rows_about(mention: Mention, stale: Sequence[Stale]) -> set[int]:
@@ -70,15 +70,6 @@ def _times_in(line: str, words: str) -> int:
     return len(re.findall(rf"(?<![\w.]){re.escape(words)}(?!\w|\.\d)", line))
 
 
-def _is_explained(mention: Mention) -> bool:
-    """True if a remark after a value, or a figure after a setting, may hold only of the old value."""
-    rest = mention.sentence.partition(mention.literal)[2].partition("|")[0]
-    has_a_figure = mention.claim.kind == "setting" and re.search(
-        r"(?<![\w.`])\d", re.split("[,;] `", rest)[0]
-    )
-    return mention.claim.kind != "command" and bool(has_a_figure or _REMARK.match(rest))
-
-
 def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found: Sequence[Stale]) -> bool:
     """New words would contradict the rest of the line, or break the links to a heading."""
     claim, line = mention.claim, mention.line_text
@@ -103,11 +94,17 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
             addresses += re.findall(r"\]\([^()]*+", rest)
         if any(claim.written in address for address in addresses):
             return True
+        # Another kind of file may need another program, and a shell reads brackets in its own way.
+        old, new = (posixpath.splitext(path)[1] for path in (claim.written, verdict.replacement))
+        if mention.is_in_a_command and (old != new or re.search(r"[(\[]", verdict.replacement)):
+            return True
     if claim.kind in _POINTERS:
         # In a command or in prose, a name with a space would be read as two.
         is_split = len(verdict.replacement.split()) > len(claim.written.split())
         return is_split and claim.kind != "wikilink" and f"`{claim.written}`" not in line
-    if _is_explained(mention):
+    # "`PAGE` is 20, so 100 rows take 5 pages" has figures that follow from the value. A next setting has its own.
+    remark = re.split(r"\||[,;] `", mention.marked.partition("<>")[2])[0]
+    if claim.kind == "setting" and re.search(r"(?<![\w.`])\d", remark):
         return True
     return _times_in(rest, claim.written) > sum(other.written == claim.written for other, _ in later)
 
@@ -134,10 +131,12 @@ def _mended(entry: Entry, found: Sequence[Stale], gone: set[int]) -> str:
             if (title := _new_title(verdict)) and claim.value in before:
                 free = before.rindex(claim.value)
                 before = before[:free] + before[free:].replace(claim.value.strip("`"), title, 1)
-            # In a drawn tree or a fence, the remarks stay in their column.
-            if claim.form in ("tree", "shell") and (gap := re.match(" {2,}(?=\\S)", after)):
-                width = max(2, len(gap[0]) + len(claim.written) - len(verdict.replacement))
-                after = " " * width + after[gap.end() :]
+            # In a drawn tree, a fence or a padded table, what follows stays in its column.
+            is_a_row = mention.line_text.lstrip().startswith("|")
+            gap = (_CELL_PADDING if is_a_row else _GAP).match(after)
+            if gap and (is_a_row or claim.form in ("tree", "shell")):
+                width = max(1 if is_a_row else 2, len(gap[1]) + len(claim.written) - len(verdict.replacement))
+                after = after[: gap.start(1)] + " " * width + after[gap.end() :]
             text = before + verdict.replacement + after
     return "\n".join(without_rows(text.split("\n"), gone))
 
