@@ -3,10 +3,17 @@
 import os
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import pairwise
 
 from hygiene.git.log import from_seconds
 from hygiene.git.view import GitView
+from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import listing
+
+_MOST_MOVES = 200
+_OWN_WORK = regex(
+    r"(?:commit(?: \(amend\))?|revert|[^:]*? \((?:pick|reword|squash|fixup|continue|finish)\)):"
+)
 
 
 def was_moved_from(git: GitView, prefix: str) -> bool:
@@ -47,6 +54,16 @@ def last_pushed(git: GitView) -> str:
     """Returns the newest commit under HEAD that the remote has."""
     bases = (git.probe("merge-base", "HEAD", ref) for ref in ("@{upstream}", "origin/HEAD"))
     return next(filter(None, bases), "")
+
+
+def last_brought_in(git: GitView) -> str:
+    """Returns where a pull, a checkout or the like last put HEAD. All later commits were made in this work tree."""
+    moves = git.ask("reflog", "--format=%H %gs", f"-{_MOST_MOVES}", about="").splitlines()
+    for move, earlier in pairwise([*moves, ""]):
+        commit, _, action = move.partition(" ")
+        if not (_OWN_WORK.match(action) or earlier.startswith(commit)):
+            return commit
+    return ""
 
 
 def tracked_in_any_case(git: GitView, folder: str) -> list[str] | None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from hygiene.engine.survey import survey
 from hygiene.files.locations import LOCAL
-from hygiene.git.queries import last_pushed
+from hygiene.git.queries import last_brought_in
 from hygiene.git.unstaged import as_if_staged
 from hygiene.git.view import GitView
 from hygiene.hook.sessions import known_to, note_as_known
@@ -32,8 +32,10 @@ def _look(project: Project, git: GitView, session: str, is_start: bool, then: Af
         if (known := known_to(sessions_of(project), session)) is None:
             before = lines if is_start else false_lines(survey(project.at("HEAD")))
             note_as_known(sessions_of(project), session, known := {line.key for line in before})
-        if any(line.is_proved and line.key not in known for line in lines) and (pulled := last_pushed(git)):
-            # What a pull has brought is not the session's doing.
+        if any(line.is_proved and line.key not in known for line in lines) and (
+            pulled := last_brought_in(git)
+        ):
+            # What a pull or a checkout has brought is not the session's doing.
             theirs = {line.key for line in false_lines(survey(project.at(pulled)))}
             note_as_known(sessions_of(project), session, known | theirs)
         staged.cache.save()

@@ -6,6 +6,8 @@ from hygiene.cache.answers import Request
 from hygiene.hook.sessions import known_to, note_as_known
 
 START, STOPS = "SessionStart", ("Stop", "AfterAgent")
+RESUMED = "resume"
+"""What went false while such a session was away is not its doing."""
 
 
 def last_answer(request: Request, event: dict[str, str]) -> str | None:
@@ -16,6 +18,6 @@ def last_answer(request: Request, event: dict[str, str]) -> str | None:
     known = known_to(look["sessions"], session)
     if event["hook_event_name"] != START:
         return "" if known is not None and known.issuperset(look["proved"]) else None
-    if known is None:
+    if known is None or event.get("source") == RESUMED:
         note_as_known(look["sessions"], session, set(look["keys"]))
     return str(look["start"])

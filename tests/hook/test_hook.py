@@ -133,3 +133,40 @@ def test_what_a_pull_has_brought_does_not_block(shop, tmp_path):
     change(shop, MOVED)
     clone.git("pull", "-q")
     assert hook(clone, "Stop") == "" and "src/labels.py" in hook(clone, "SessionStart", session="b")
+
+
+@pytest.mark.parametrize(
+    "command", [("pull", "-q", "--rebase", "origin", "main"), ("checkout", "-q", "origin/main")]
+)
+def test_what_others_did_on_another_branch_does_not_block(shop, tmp_path, command):
+    clone = Repo.clone(shop.root, tmp_path / "clone")
+    clone.git("checkout", "-qb", "work")
+    change(clone, {"a.py": "pass\n"})
+    clone.git("push", "-qu", "origin", "work")
+    hook(clone, "SessionStart")
+    change(shop, MOVED)
+    clone.git("fetch", "-q")
+    clone.git("-c", "user.name=ana", "-c", "user.email=ana@example.com", *command)
+    assert hook(clone, "Stop") == ""
+
+
+def test_a_session_is_blocked_for_what_it_has_pushed(shop, tmp_path):
+    clone = Repo.clone(shop.root, tmp_path / "clone")
+    hook(clone, "SessionStart")
+    change(clone, MOVED)
+    clone.git("checkout", "-qb", "work")
+    clone.git("push", "-qu", "origin", "work")
+    assert "src/labels.py" in hook(clone, "Stop")
+
+
+def test_a_session_is_not_blocked_for_what_happened_before_it_was_resumed(shop):
+    hook(shop, "SessionStart")
+    change(shop, MOVED)
+    assert "src/labels.py" in hook(shop, "SessionStart", source="resume")
+    assert hook(shop, "Stop") == ""
+
+
+def test_a_project_in_a_subfolder_needs_no_policy(repo):
+    change(repo, {"app/src/a.py": CODE, "app/CLAUDE.md": "- See `src/a.py`.\n"}, when="2026-11-02T09:00:00Z")
+    change(repo, {"app/src/a.py": None})
+    assert "src/a.py" in hook(repo, "SessionStart", folder="app/src")

@@ -16,9 +16,7 @@ def _wrong_key(file: NativeFile, own: str) -> str:
     other = next((key for key in SCOPE_KEYS if fields.get(key, "").strip("*/")), "")
     if not other or fields.get("alwaysApply") == "true" or fields.get("trigger", "glob") != "glob":
         return ""
-    return (
-        f"is scoped by `{other}`, which {AGENTS[file.files.reader].name} ignores. Rename the key to `{own}`."
-    )
+    return f"is scoped by `{other}`, which {AGENTS[file.files.reader].name} ignores. Give it the key `{own}`."
 
 
 def _empty_scope(code: Codebase, scope: str) -> str:

@@ -1,4 +1,4 @@
-"""Damage to the shape of an instruction file: a fence that never closes, and a tool's block that repeats."""
+"""Damage to the shape of an instruction file: a fence that never closes, a block that repeats, a hidden letter."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.native.layout import Native
 from hygiene.markdown.fences import FENCE, outside_fences
+from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import excerpt, listing
 from hygiene.model.findings import Finding
 from hygiene.rules.context import Output
 from hygiene.rules.duplicates import DUPLICATE
 from hygiene.rules.native.unloaded import NEVER_LOADED
+
+_INVISIBLE = regex("[\\u200b-\\u200d\\u2060\\ufeff\\u202a-\\u202e]")
 
 
 def _open_fence(file: NativeFile) -> Iterator[Finding]:
@@ -42,8 +45,18 @@ def _repeated_blocks(file: NativeFile) -> Iterator[Finding]:
             )
 
 
+def _invisible_characters(file: NativeFile) -> Iterator[Finding]:
+    """Hermes takes one for a hidden instruction."""
+    for number, line in enumerate(file.document.bare, 1):
+        if found := _INVISIBLE.search(line):
+            message = f"Hermes drops text with the invisible character U+{ord(found[0]):04X}. Delete it."
+            yield Finding(NEVER_LOADED, message, file.path, number, subject=line)
+
+
 def broken_structure(native: Native) -> Output:
     for file in native.files.values():
         if file.when in ("always", "scope"):
             yield from _open_fence(file)
             yield from _repeated_blocks(file)
+        if file.files.layout == "hermes":
+            yield from _invisible_characters(file)

@@ -147,6 +147,16 @@ def _leads_nowhere(context: Context, file: NativeFile, path: str) -> str:
     return message
 
 
+def _unseen_by_gemini(context: Context, file: NativeFile) -> Iterator[Finding]:
+    """People write imports in Claude Code's way, which Gemini CLI follows only in part."""
+    lines = {line for line, _ in imports_in(file.document, "gemini")}
+    for line, path in imports_in(file.document, "claude"):
+        if line not in lines and context.project.source.kind(path) == "file":
+            remedy = "Gemini CLI needs a space before it, and `./` before a digit."
+            message = f"The import of {excerpt(path, 100)} loads nothing. {remedy}"
+            yield Finding(DEAD_LINK, message, file.path, line + 1, subject=path)
+
+
 def dead_imports(context: Context, native: Native) -> Output:
     """It goes by who gets the file, since a link or an import may give `AGENTS.md` to an agent that imports."""
     for file in (file for file in native.files.values() if file.files.layout in INSTRUCTION_LAYOUTS):
@@ -157,3 +167,5 @@ def dead_imports(context: Context, native: Native) -> Output:
                 continue
             if message := _cut_short(context, file, agent, line, path) or _leads_nowhere(context, file, path):
                 yield Finding(DEAD_LINK, message, file.path, line + 1, subject=path)
+        if agent == "gemini":
+            yield from _unseen_by_gemini(context, file)

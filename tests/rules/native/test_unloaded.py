@@ -23,6 +23,13 @@ FAULTS = {
         "backslash",
     ),
     "stop after an import": ({"GEMINI.md": "See @docs/a.md.\n", "docs/a.md": RULE}, "dead-link", "space"),
+    "import in bold": (
+        {"GEMINI.md": "See **@docs/a.md** first\n", "docs/a.md": RULE},
+        "dead-link",
+        "space before",
+    ),
+    "import of a number": ({"GEMINI.md": "@01.md\n", "01.md": RULE}, "dead-link", "before a digit"),
+    "invisible character": ({"memories/MEMORY.md": "Ship on\u200b Mondays.\n"}, "never-loaded", "U+200B"),
     "block twice": ({"CLAUDE.md": BLOCK * 2}, "duplicate", "lines 1, 5"),
     "limit that may grow": ({".hermes.md": notes(300, width=80)}, "load-limit", "small model"),
 }
