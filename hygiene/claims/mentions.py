@@ -143,7 +143,8 @@ def _placed(claims: Iterable[Claim], offset: int, form: Form) -> Iterator[Claim]
 
 def _in_tree(entry: Entry, body: str, offset: int, rows: Sequence[TreeRow]) -> Iterator[Mention]:
     starts = list(accumulate((len(line) + 1 for line in body.split("\n")), initial=offset))
-    for row in rows:
+    # What lies in a hidden folder of the user's home is not the project's.
+    for row in (row for row in rows if not row.path.startswith("~/.")):
         start = starts[row.line] + row.column
         yield Mention(entry, Claim("path", row.path, row.name, start=start, form="tree"), rows)
         about = (*names_in(row.remark, is_code=False), *counts_in(row.remark))

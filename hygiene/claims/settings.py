@@ -48,7 +48,7 @@ def values_of(name: str, content: str, path: str, *, exact: bool = False) -> Ite
     """What the file assigns to the name, or gives as the default where it reads it from the environment."""
     if exact and name not in content:
         return
-    assigns = r"[\"']?(?:(?:: ?| )[\w&\[\]| ]{1,30}? ?(?==))?[ \t]{0,40}(?::=|[=:])(?!=)[ \t]{0,40}(?:Field\((?:default=)?)?"
+    assigns = r"[\"']?(?:(?:: ?| )[\w&\[\]| ]{1,30}? ?(?==))?[ \t]{0,40}(?::=|=|:(?!-))(?!=)[ \t]{0,40}(?:Field\((?:default=)?)?"
     falls_back = r"[\"'], ?(?:default=)?|[\"']?[)\]]? ?(?:\|\||\?\?|or) ?|:-"
     # A pattern that opens with plain letters is found many times faster.
     pattern = rf"{re.escape(name)}(?<![\w-]{re.escape(name)})(?:{assigns}|{falls_back}){_LITERAL}"

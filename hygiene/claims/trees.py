@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hygiene.markdown.patterns import regex
 
 _ROW = regex(
-    r"((?>(?:[├└+`\\|][─-]+|[ \t\xa0│|])*))(?:[^\x00-\u2bff]\ufe0f? )?([\w.@\[\]()*<>{}$,/+-]{1,200})(?=\s|$)(.*)"
+    r"((?>(?:[├└+`\\|][─-]+|[ \t\xa0│|])*))(?:[^\x00-\u2bff]\ufe0f? )?([\w.@\[\]()*<>{}$,/+~-]{1,200})(?=\s|$)(.*)"
 )
 _BRANCH = regex(r"[├└+`\\|][─-]")
 _FILE_OR_FOLDER = regex(r"/|\w\.[A-Za-z]\w*$|^\.\w|file$")

@@ -155,7 +155,11 @@ class Secret:
 def is_made_up(secret: Secret, text: str) -> bool:
     """True for what a sample puts where a secret would stand. It is masked all the same."""
     is_a_slot = any(secret.kind == kind for kind, _, _ in _SLOTS)
-    return is_a_slot and bool(_MADE_UP.search(text, secret.start, secret.end))
+    value = text[secret.start : secret.end]
+    is_its_users_name = text.endswith(f"://{value}:", 0, secret.start) and text.startswith(
+        "@localhost", secret.end
+    )
+    return is_a_slot and (is_its_users_name or bool(_MADE_UP.search(value)))
 
 
 def _is_random(value: str) -> bool:

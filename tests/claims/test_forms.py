@@ -3,6 +3,7 @@
 import pytest
 
 from tests.claims.helpers import fix, rot, words
+from tests.helpers.support import codes
 
 CODE = "".join(f"def job_{n}(x):\n    return x + {n}\n" for n in range(10))
 MORE = "".join(f"def task_{n}(x):\n    return x * {n}\n" for n in range(5))
@@ -56,6 +57,7 @@ LEFT = [
         {"app/a/page.tsx": CODE},
         {"app/a/page.tsx": None, "app/(main)/a/page.tsx": CODE},
     ),
+    ("See [a.md](mdc:docs/a.md).", {"docs/a.md": CODE}, {"docs/a.md": None, "docs/b.md": CODE}),
     ("`node bin/a.js`", {"bin/a.js": CODE}, {"bin/a.js": None, "bin/a.ts": CODE}),
     ("Log in through `etc/db.yml`.", {"etc/db.yml": CODE}, {"etc/db.yml": None, "etc/db.yml.example": CODE}),
     (
@@ -100,6 +102,13 @@ def test_it_is_found_and_left_where_the_sentence_may_not_stay_true(repo, note, b
 ROUTE = {"routes.py": 'get("/api/posts/:id")\n'}
 STILL_TRUE = [
     ("We adopted Rails 7.1.", GEM, NEWER_GEM),
+    ("`MOST_TRIES` is 2.", {"a.sh": "MOST_TRIES=2\n"}, {"a.sh": "MOST_TRIES=${MOST_TRIES:-2}\n"}),
+    ("# Notes\n\n```\n~/.shop/\n├── a.py\n└── b.py\n```\n", {"a.py": CODE}, {"a.py": None}),
+    (
+        "## Suggested layout\n\n```\n" + "".join(f"├── {name}.py\n" for name in "abcdef") + "```\n",
+        {f"{name}.py": CODE for name in "abcde"},
+        {"g.py": MORE},
+    ),
     ("Rails 7.1", GEM, {"Gemfile": 'gem "rails", ">= 7.0"\n'}),
     ("`GET /api/posts/:id` shows one.", ROUTE, {"routes.py": 'resources("posts")\n'}),
     ("`GET /api/posts/:id` shows one.", ROUTE, {"routes.py": None, "app/api/posts/[id]/route.ts": CODE}),
@@ -121,3 +130,16 @@ def test_a_command_keeps_its_folder_and_a_padded_table_its_columns(repo):
     table = "| run                   | job  |\n|---|---|\n| `cd api && sh bin/a.sh`      | seed |\n"
     rot(repo, table, {"api/bin/a.sh": CODE}, {"api/bin/a.sh": None, "api/tools/a.sh": CODE})
     assert "+| `cd api && sh tools/a.sh`    | seed |" in fix(repo)["diff"]
+
+
+def test_a_mention_follows_its_file_into_a_package(repo):
+    note = "- See @src/a.py for that.\n"
+    moved = {"src/a.py": None, "app/src/a.py": CODE, "CLAUDE.md": None, "app/CLAUDE.md": note}
+    rot(repo, note, {"src/a.py": CODE}, moved)
+    assert not words(repo)
+
+
+@pytest.mark.parametrize(("host", "found"), [("localhost", []), ("db.shop.io", ["secret"])])
+def test_a_local_password_that_is_its_users_name_is_a_sample(repo, host, found):
+    repo.write("CLAUDE.md", f"```sh\nURL=postgresql://tallyho:tallyho@{host}/shop\n```\n")
+    assert codes(repo.json("check", code=None)) == found

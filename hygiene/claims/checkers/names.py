@@ -77,7 +77,7 @@ def _was_ours(code: Codebase, mention: Mention, word: str, edit: FileEdit) -> bo
     # A prompt makes up the keys of its own answer, and a quoted argument is a sample.
     is_made_up = mention.entry.layout == "prompts" and word.islower() and word.isidentifier()
     if is_made_up or (claim.form == "shell" and mention.entry.raw.endswith('"', 0, claim.start)):
-        return defines(old, word, by_keyword=True)
+        return defines(old, word, by_keyword=True) and not is_test(edit.path)
     return word in words_of_code(code).once_defined or posixpath.basename(edit.path) in mention.line_text
 
 

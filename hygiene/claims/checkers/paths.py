@@ -47,7 +47,7 @@ def _meanings(code: Codebase, mention: Mention) -> dict[str, str]:
     if name.startswith(("/", "@")) and (name[1:] in code.gone.all or name[1:] in code.files):
         is_a_folder = mention.claim.written.endswith("/") and name.count("/") > 1
         if is_a_folder or posixpath.splitext(name)[1]:
-            folder, name = "", name[1:]
+            folder, name = folder if name[0] == "@" else "", name[1:]
     if mention.rows:
         top = mention.rows[0].path
         is_title = code.once((_is_title, mention.entry.raw, top), lambda: _is_title(code, mention))

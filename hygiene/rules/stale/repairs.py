@@ -94,6 +94,10 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
             addresses += re.findall(r"\]\([^()]*+", rest)
         if any(claim.written in address for address in addresses):
             return True
+        # So would the title of a link that it is the target of.
+        name = posixpath.basename(claim.written)
+        if f"[{name}](" in line and name != posixpath.basename(verdict.replacement):
+            return True
         # Another kind of file may need another program, and a shell reads brackets in its own way.
         old, new = (posixpath.splitext(path)[1] for path in (claim.written, verdict.replacement))
         if mention.is_in_a_command and (old != new or re.search(r"[(\[]", verdict.replacement)):
