@@ -106,9 +106,9 @@ def names_in(text: str, *, is_code: bool) -> Iterator[Claim]:
             is_qualified, is_alone = "." in name or "::" in name, text == f"`{name}`"
             fits = match["flag"] or match["call"] or is_qualified or is_alone or _DISTINCT.search(name)
         else:
-            fits = _UNMISTAKABLE.fullmatch(name) or (
-                match["call"] and text[match.end() : match.end() + 1] == ")"
-            )
+            is_bold = text.endswith("**", 0, match.start()) and text.startswith("**", match.end())
+            is_a_call = match["call"] and text.startswith(")", match.end())
+            fits = _UNMISTAKABLE.fullmatch(name) or is_a_call or (is_bold and _DISTINCT.search(name))
         if fits and len(name) > 4 and not (_FILE_ENDING.search(name) or _STYLE_OF_NAME.search(name)):
             yield Claim("name", name, name, start=match.start("flag" if match["flag"] else "name"))
 

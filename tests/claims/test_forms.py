@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.claims.helpers import fix, rot, words
+from tests.claims.helpers import change, fix, rot, words
 from tests.helpers.support import codes
 
 CODE = "".join(f"def job_{n}(x):\n    return x + {n}\n" for n in range(10))
@@ -13,6 +13,7 @@ FOUND = [
     ("`GET /api/orders` lists them.", "r.py", 'app.get("/api/orders")\n', "/api/orders"),
     ("The `Basket` holds items.", "o.py", "class Basket:\n    pass\n", "Basket"),
     ("Hotfixes go to `release`.", "o.py", "def release():\n    pass\n", ""),
+    ("**CartView**: shows it.", "o.py", "class CartView:\n    pass\n", "CartView"),
     ("Keep it `strict`.", "o.py", "strict = True\n", ""),
     ("`pnpm --filter web e2e`", "web/package.json", SCRIPTS, "pnpm --filter web e2e"),
     ("`make -C api migrate`", "api/Makefile", "migrate:\n\ttrue\n", "make -C api migrate"),
@@ -143,3 +144,17 @@ def test_a_mention_follows_its_file_into_a_package(repo):
 def test_a_local_password_that_is_its_users_name_is_a_sample(repo, host, found):
     repo.write("CLAUDE.md", f"```sh\nURL=postgresql://tallyho:tallyho@{host}/shop\n```\n")
     assert codes(repo.json("check", code=None)) == found
+
+
+@pytest.mark.parametrize(("second", "found"), [("a.py", ["src/jobs/"]), ("b.py", [])])
+def test_a_folder_comes_and_goes_only_if_it_has_new_files_each_time(repo, second, found):
+    rot(
+        repo,
+        "Jobs are in `src/jobs/`.",
+        {"src/jobs/a.py": CODE, "src/main.py": MORE},
+        {"src/jobs/a.py": None},
+    )
+    change(repo, {f"src/jobs/{second}": CODE})
+    change(repo, {f"src/jobs/{second}": None})
+    repo.git("clean", "-qfd")
+    assert words(repo) == found

@@ -64,12 +64,15 @@ def resolved(code: Codebase, mention: Mention) -> list[str]:
 
 
 def _comes_and_goes(code: Codebase, folder: str) -> bool:
-    files, emptied = set[str](), 0
+    """It has new files each time. The same ones come back when a deletion is reverted, or made on two branches."""
+    files, earlier, emptied = set[str](), set[str](), 0
     for commit in reversed(code.commits_of(folder)):
-        had_files = bool(files)
+        had = set(files)
         for path in (path for path in commit.changes if path.startswith(folder + "/")):
             (files.discard if commit.letter(path) == "D" else files.add)(path)
-        emptied += had_files and not files
+        if had and not files:
+            emptied += earlier.isdisjoint(had)
+            earlier |= had
     return emptied >= _MOST_EMPTYINGS
 
 
