@@ -11,8 +11,10 @@ from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import listing
 
 _MOST_MOVES = 200
+# To pick a commit, or to go back to one, is a choice of what the work holds.
 _OWN_WORK = regex(
-    r"(?:commit(?: \(amend\))?|revert|[^:]*? \((?:pick|reword|squash|fixup|continue|finish)\)):"
+    r"(?:commit(?: \((?!merge|initial)[\w-]++\))?|revert|cherry-pick|[^:()]++\((?!start|abort)\w++\)):"
+    r"|reset: moving to (?:HEAD|[0-9a-f]{7,}+$)"
 )
 
 

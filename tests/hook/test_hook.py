@@ -170,3 +170,11 @@ def test_a_project_in_a_subfolder_needs_no_policy(repo):
     change(repo, {"app/src/a.py": CODE, "app/CLAUDE.md": "- See `src/a.py`.\n"}, when="2026-11-02T09:00:00Z")
     change(repo, {"app/src/a.py": None})
     assert "src/a.py" in hook(repo, "SessionStart", folder="app/src")
+
+
+def test_a_session_is_blocked_for_the_commit_that_it_goes_back_to(shop):
+    moved = change(shop, MOVED)
+    change(shop, {"src/labels.py": CODE})
+    hook(shop, "SessionStart")
+    shop.git("reset", "-q", "--hard", moved)
+    assert "src/labels.py" in hook(shop, "Stop")
