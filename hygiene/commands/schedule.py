@@ -1,10 +1,6 @@
 """Print, or write, a ready schedule for this project."""
 
-from __future__ import annotations
-
 import sys
-from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import click
@@ -34,7 +30,6 @@ _OPTIONS = {
 
 
 def _source(given: str | None) -> str:
-
     if spec := given or origin_of_this_copy():
         return checked(spec)
     question = "Where can the workflow install memory-hygiene from? This copy came from no remote git URL."
@@ -44,7 +39,6 @@ def _source(given: str | None) -> str:
 
 
 def _write(project: Project, schedule: Schedule, force: bool) -> None:
-
     for path, text in schedule.files.items():
         if not (force or path.startswith(LOCAL) or project.source.read(path) in (None, text.encode())):
             raise RefusedError(f"{path}: exists and differs, so it was kept. `--force` replaces it.")
@@ -86,13 +80,12 @@ def command(call: Call, kind: str, write: bool, force: bool, agent: AgentOptions
         )
     elif kind == "loop":
         schedule = local.loop(project, options["tool"], for_the_agent)
+    elif kind == "cron":
+        schedule = local.cron(project, flags + for_the_agent, is_written=write)
+    elif kind == "systemd":
+        schedule = local.systemd(project, flags + for_the_agent)
     else:
-        makers: dict[str, Callable[[Project, Sequence[str]], Schedule]] = {
-            "cron": partial(local.cron, is_written=write),
-            "systemd": local.systemd,
-            "launchd": local.launchd,
-        }
-        schedule = makers[kind](project, [*flags, *for_the_agent])
+        schedule = local.launchd(project, flags + for_the_agent)
 
     notes = list(schedule.notes)
     if project.locations.is_private and kind in _LOCAL:

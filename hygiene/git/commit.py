@@ -22,11 +22,10 @@ def signature(email: str = EMAIL, when: datetime | None = None) -> dict[str, str
 
 def identity(view: GitView) -> dict[str, str]:
     """The variables that a commit needs where git knows no user."""
-    if all(view.user()):
+    if view.config("user.name") and view.config("user.email"):
         return dict(view.signature)
-    return {name: value for name, value in signature().items() if name not in os.environ} | dict(
-        view.signature
-    )
+    unset = {name: value for name, value in signature().items() if name not in os.environ}
+    return unset | dict(view.signature)
 
 
 def _environment(view: GitView) -> dict[str, str]:

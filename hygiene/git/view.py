@@ -119,9 +119,6 @@ class GitView:
         """Returns the lines of one setting, for all remotes."""
         return self.probe("config", "--get-regexp", rf"^remote\..*\.{name}$")
 
-    def user(self) -> tuple[str, str]:
-        return self.config("user.name"), self.config("user.email")
-
     def attribute(self, name: str, paths: Iterable[str]) -> dict[str, str]:
         """Returns the attribute's value for each path that has one."""
         question = "\0".join(f"./{path}" for path in paths)

@@ -102,11 +102,8 @@ class Reading(JsonModel):
             "rejected by the verifier": self.rejected,
         }
         done = [f"{count:,} {what}" for what, count in parts.items() if count]
-        done += (
-            [f"{self.tokens:,} tokens" + f" (${self.cost_usd:.2f})" * bool(self.cost_usd)]
-            if self.tokens
-            else []
-        )
+        if self.tokens:
+            done.append(f"{self.tokens:,} tokens" + f" (${self.cost_usd:.2f})" * bool(self.cost_usd))
         if self.remaining <= len(self.refused) or self.failures:
             return f"Agent {self.agent}: {', '.join(done) or ('no answer' if self.failures else 'nothing new to read')}."
         return (

@@ -34,11 +34,9 @@ def render_submission(result: Result, root: str) -> str:
     for refusal in result.refused:
         lines.append(f"Refused {refusal.id}: {refusal.reason.removeprefix(refusal.id + ': ')}.")
     if shown := list(waiting(result.proposals, None)):
-        is_ready = any(proposal.is_verified for proposal in result.proposals)
-        step = (
-            ("To apply what is verified", "hygiene fix")
-            if is_ready
-            else ("Someone else decides these", "hygiene proposals --review")
-        )
-        lines += [*shown, f"\n{step[0]}: {with_root(step[1], root)}"]
+        lines += shown
+        if any(proposal.is_verified for proposal in result.proposals):
+            lines.append(f"\nTo apply what is verified: {with_root('hygiene fix', root)}")
+        else:
+            lines.append(f"\nSomeone else decides these: {with_root('hygiene proposals --review', root)}")
     return "\n".join([*lines, *result.notices])

@@ -35,9 +35,8 @@ def _wanted(project: Project, preset: str, tools: Sequence[str], tiered: bool) -
     yield locations.policy, bundled("policies", f"{preset}.yaml").read_bytes()
     tiers = memory.find(Tiered)
     if locations.is_private:
-        yield from [(locations.proposals, bundled("policies", "start", STATE_FILE).read_bytes())] * (
-            tiered and not tiers
-        )
+        if tiered and not tiers:
+            yield locations.proposals, bundled("policies", "start", STATE_FILE).read_bytes()
         return
     if has_tiers := tiered or tiers or set(memory.names) <= {SKILL_FILES.layout}:
         # Its Scratch stands last, so that a note appended to the file lands where it expires.
@@ -48,9 +47,9 @@ def _wanted(project: Project, preset: str, tools: Sequence[str], tiered: bool) -
         yield locations.run_log, f"{NEW_LOG}\n".encode()
     for tool in tools:
         # Without tiers or a ledger, nothing can be written through us.
-        for skill in (
-            skill for skill in SKILLS if skill != "memory-write" or has_tiers or memory.takes_notes
-        ):
+        for skill in SKILLS:
+            if skill == "memory-write" and not (has_tiers or memory.takes_notes):
+                continue
             text = bundled("schedules", "skills", skill, "SKILL.md").read_bytes()
             yield f"{SKILL_FOLDERS[tool]}/{skill}/SKILL.md", text
 
@@ -73,13 +72,11 @@ def tools_in_use(project: Project) -> list[str]:
 
 def _add_tiers(project: Project) -> None:
     """Appends them to the file that earlier passes made for their proposals."""
-    added = "".join(f"\n## {TITLES[tier]}\n\n_None yet._\n" for tier in ("durable", "episodic", "scratch"))
+    added = "\n".join(f"\n## {TITLES[tier]}\n\n_None yet._" for tier in ("durable", "episodic", "scratch"))
 
     def with_tiers(data: bytes) -> bytes:
         document = Document.decode(STATE_FILE, data, encoding=project.policy.encoding)
-        return (
-            document.with_lines([*document.lines, *document.terminated(added.removesuffix("\n"))]).data or b""
-        )
+        return document.with_lines([*document.lines, *document.terminated(added)]).data or b""
 
     update(project, STATE_FILE, with_tiers)
 
