@@ -106,7 +106,6 @@ def common(*, path: bool = False) -> Callable[[Callable[..., None]], Callable[..
 
 
 def _private_projects(*, quiet: bool) -> Iterator[str]:
-
     for path in map(Path, registered_projects()):
         earlier = in_state_folder(path)
         # Another project may have taken the place of one that has gone.

@@ -26,7 +26,6 @@ from hygiene.reader.checkpoint import judge
 def command(
     call: Call, agent: AgentOptions, at: str | None, since: str | None, form: str | None, blank: bool
 ) -> None:
-
     at_most_one(format=form, json=call.as_json, blank=blank)
     if blank:
         call.show(blank_form())

@@ -15,5 +15,4 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.argument("ours", type=_FILE)
 @click.argument("theirs", type=_FILE)
 def command(base: Path, ours: Path, theirs: Path) -> None:
-
     sys.exit(0 if merge_files(base, ours, theirs) else 1)

@@ -79,7 +79,6 @@ def recall(project: Project, query: str, limit: int, *, private: bool = True) ->
 @click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, help="The most hits.")
 @common()
 def command(call: Call, words: tuple[str, ...], limit: int) -> None:
-
     with progress() as step:
         step("Searching")
         # Everyone can read a job's log.

@@ -11,5 +11,4 @@ from hygiene.loop.undo import plan_restore
 @commit_option
 @common()
 def command(call: Call, entry: str, commit: bool) -> None:
-
     call.write(lambda project: plan_restore(project, entry), commit)

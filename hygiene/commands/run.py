@@ -1,7 +1,5 @@
 """Run one pass: measure, propose, snapshot, apply what is safe, log."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from typing import Any

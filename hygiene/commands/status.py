@@ -124,7 +124,6 @@ def status_of(project: Project) -> Status:
 @click.option("--if-present", is_flag=True, help="For a hook: a project with no memory is no error.")
 @several()
 def command(call: Call, brief: bool, quiet: bool, if_present: bool) -> None:
-
     at_most_one(brief=brief, json=call.as_json)
     at_most_one(quiet=quiet, json=call.as_json)
     if call.roots is not None:

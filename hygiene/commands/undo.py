@@ -11,5 +11,4 @@ from hygiene.loop.undo import plan_undo
 @commit_option
 @common()
 def command(call: Call, run: str | None, commit: bool) -> None:
-
     call.write(lambda project: plan_undo(project, run), commit)

@@ -70,7 +70,6 @@ def _changed_notes(before: Memory, after: Memory) -> list[str]:
 @click.command()
 @common()
 def command(call: Call) -> None:
-
     root = make_demo(call.now)
     stale = [finding for finding in check(Project.open(root, call.now)).findings if finding.is_exact]
     mended = fix(Project.open(root, call.now), Person("demo"), only_show=False, commit=False)

@@ -107,7 +107,6 @@ class SetUp:
             self.made[path] = outcome
 
     def _upgrade(self) -> None:
-
         outdated = dict(renew_skills(self.project))
         if found := renew_workflow(self.project):
             outdated[found[0]] = found[1]
@@ -148,7 +147,6 @@ class SetUp:
 )
 @common(path=True)
 def command(call: Call, **flags: Any) -> None:
-
     work = SetUp(call.project(), InitOptions(**flags))
     work.carry_out()
     made, notices = work.made, work.notices

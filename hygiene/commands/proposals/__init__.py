@@ -20,7 +20,6 @@ from hygiene.output.terminal import with_root
 
 
 def _show_many(call: Call) -> None:
-
     rows = rows_of(call, check, row_of_result)
     for row in (row for row in rows if not row.error):
         row.shown = {key: row.shown[key] for key in ("proposals", "notices")}
@@ -33,7 +32,6 @@ def _show_many(call: Call) -> None:
 @click.option("--by", metavar="NAME", help="With --review: who decides. Default: the git user.")
 @several(takes_an_id=True)
 def command(call: Call, name: str | None, review: bool, by: str | None) -> None:
-
     if review:
         if not sys.stdin.isatty() or call.as_json:
             raise click.UsageError(

@@ -86,7 +86,6 @@ def save(output: Path, text: str) -> None:
 )
 @common()
 def command(call: Call, run: str | None, form: str | None, output: str | None, private: bool) -> None:
-
     at_most_one(format=form, json=call.as_json)
     project, file = call.project(), Path(output) if output and output != "-" else None
     form = "json" if call.as_json else form or _BY_SUFFIX.get(file.suffix.lower() if file else "", "text")

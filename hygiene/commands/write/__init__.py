@@ -37,7 +37,6 @@ _PATIENCE = 600
 def command(
     call: Call, words: tuple[str, ...], by: str | None, record: bool, commit: bool, **fields: str | None
 ) -> None:
-
     if words == ("-h",):
         call.show(click.get_current_context().get_help())
         return
