@@ -63,13 +63,6 @@ def _fewest(candidates: list[Entry], excess: list[tuple[Size, float]]) -> list[E
     return sorted(needed, key=lambda entry: (entry.file, entry.start))
 
 
-def _evict(notes: list[Entry], caps: str) -> Proposal:
-    edits = [Move(note, Archive(f"over {caps}")) for note in notes]
-    return Proposal(
-        Op.EVICT, notes, f"{plural(len(notes), 'note')} of least value, to get under {caps}", edits
-    )
-
-
 def _digest_growth(context: Context, size: Size, compact: Proposal) -> float:
     growth = 0.0
     for edit in digests_for(context, compact.entries):
@@ -115,4 +108,5 @@ def over_budget(context: Context) -> Output:
         caps = listing([size.name for size, _ in excess])
         chosen = _ride_along(context, _fewest(_least_valuable_first(context), excess), caps)
         for group in context.groups(Op.EVICT, chosen):
-            yield _evict(group, caps)
+            reason = f"{plural(len(group), 'note')} of least value, to get under {caps}"
+            yield Proposal(Op.EVICT, group, reason, [Move(note, Archive(f"over {caps}")) for note in group])

@@ -2,11 +2,11 @@
 
 from hygiene.layouts.ageing import has_outlived
 from hygiene.markdown.dates import format_duration
-from hygiene.model.edits import Archive, Edit, Move
+from hygiene.model.edits import Archive, Move
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
 from hygiene.model.operations import Op
-from hygiene.model.proposals import Answer, Proposal
+from hygiene.model.proposals import Proposal
 from hygiene.rules.additions import end_of_tier
 from hygiene.rules.context import Context, Output
 from hygiene.rules.unreadable import BAD_DATE
@@ -20,12 +20,9 @@ EXPIRED_SCRATCH = Code(
 
 
 def _carry(context: Context, entry: Entry, finding: Finding) -> Proposal:
-    def edits(_: Answer) -> list[Edit]:
-        # Its sub-heading goes along where that gives the note its subject or its date.
-        dated_by_heading = entry.inherited_date and not entry.dated
-        under = [entry.inherited_date.text] if entry.inherited_date and dated_by_heading else []
-        return [Move(entry, end_of_tier(context, "episodic", (*under, *entry.topic)))]
-
+    # Its sub-heading goes along where that gives the note its subject or its date.
+    under = [entry.inherited_date.text] if entry.inherited_date and not entry.dated else []
+    edits = [Move(entry, end_of_tier(context, "episodic", (*under, *entry.topic)))]
     reason = f"{entry.label} is a decision, a lesson or a prohibition, so it outlives Scratch"
     return Proposal(Op.CARRY, [entry], reason, edits, settles=finding)
 

@@ -46,11 +46,6 @@ def _has_a_secret(document: Document) -> bool:
     return bool(document.secrets)
 
 
-def _redact(entry: Entry, reason: str, finding: Finding) -> Proposal:
-    edits = [Replace(entry, mask(entry.raw))]
-    return Proposal(Op.REDACT, [entry], reason, edits, settles=finding)
-
-
 def secrets(context: Context) -> Output:
     memory = context.memory
     past = [document for layout in memory.layouts for document in layout.past_documents]
@@ -71,4 +66,4 @@ def secrets(context: Context) -> Output:
             ]
             yield (finding := Finding.on([entry, *overlapped], SECRET, f"{reason}. {remedy}"))
             if not is_log:
-                yield _redact(entry, reason, finding)
+                yield Proposal(Op.REDACT, [entry], reason, [Replace(entry, mask(entry.raw))], settles=finding)

@@ -46,13 +46,8 @@ def _wanted(review: Review, fact: Entry, predecessors: list[str]) -> dict[str, s
     return fields
 
 
-def _proposal(op: Op, fact: Entry, reason: str, fields: Mapping[str, str]) -> Proposal:
-    target = " ".join(fields.values()) if op == Op.RETIER else ""
-    return Proposal(op, [fact], f"{fact.label}: {reason}", lambda _: field_edits(fact, fields), target)
-
-
 def make_core(fact: Entry, reason: str) -> Proposal:
-    return _proposal(Op.MAKE_CORE, fact, reason, {"tier": "core"})
+    return Proposal(Op.MAKE_CORE, [fact], f"{fact.label}: {reason}", field_edits(fact, {"tier": "core"}))
 
 
 def retier(review: Review) -> Output:
@@ -71,7 +66,8 @@ def retier(review: Review) -> Output:
                 yield Finding.on(
                     [fact], STALE_METADATA, f"The footer of {fact.label} is out of date: {changes}."
                 )
-            yield _proposal(Op.RETIER, fact, changes, stale)
+            target = " ".join(stale.values())
+            yield Proposal(Op.RETIER, [fact], f"{fact.label}: {changes}", field_edits(fact, stale), target)
 
 
 def auto_core(review: Review) -> Output:
