@@ -148,10 +148,10 @@ class Context(Memo):
     def is_sensitive(self, entry: Entry) -> bool:
         """Only a person may remove or reword it."""
         parts = {*entry.tags, entry.leading_word, entry.own_id.lower().partition(".")[0]}
-        return not self._human_tags.isdisjoint(parts) or self.flagged(entry, "disputed")
+        return not self.human_tags.isdisjoint(parts) or self.flagged(entry, "disputed")
 
     @cached_property
-    def _human_tags(self) -> set[str]:
+    def human_tags(self) -> set[str]:
         return {tag.lower().strip("#[]") for tag in self.project.policy.human_tags if tag} | {"contested"}
 
     def may_compare(self, entry: Entry) -> bool:

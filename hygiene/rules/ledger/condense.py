@@ -81,8 +81,7 @@ def _pointer(review: Review, thread: Entry) -> str:
     """With the marks that rules go by, which must outlive the prose."""
     context = review.context
     origin = f"; origin: {thread.fields['origin']}" if thread.fields.get("origin") else ""
-    human_tags = (tag.lower().strip("#[]") for tag in context.project.policy.human_tags)
-    guarded = {"pin", "pinned", "contested", *human_tags}
+    guarded = {"pin", "pinned", *context.human_tags}
     marks = [f"[{tag}]" for tag in sorted(thread.tags & guarded)]
     marks += [f"(serves: {name})" for name in dict.fromkeys(SERVES.findall(thread.text))]
     return " ".join([f"Full text: {ARCHIVE}/{quarter(context.project.today)}.md{origin}.", *marks])

@@ -1,7 +1,6 @@
 """What only a person can settle is raised as a thread: one of each kind, extended while it is open."""
 
 import re
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from hygiene.layouts.ledger.footers import NAME, split_footer, words_of
 from hygiene.layouts.ledger.layout import VISION
 from hygiene.markdown.imports import without_imports
 from hygiene.markdown.patterns import regex
-from hygiene.markdown.words import excerpt, listing, plural
+from hygiene.markdown.words import excerpt, listing, plural, wrapped
 from hygiene.model.edits import Edit, Replace
 from hygiene.model.entries import Entry
 from hygiene.model.findings import Code, Cost, Finding
@@ -62,9 +61,7 @@ def is_chore(entry: Entry) -> bool:
 
 
 def _wrapped(text: str) -> str:
-    return "\n  ".join(
-        textwrap.wrap(without_imports(text), 92, break_long_words=False, break_on_hyphens=False)
-    )
+    return wrapped(without_imports(text), 92).replace("\n", "\n  ")
 
 
 def open_thread(review: Review, kind: Kind) -> Entry | None:

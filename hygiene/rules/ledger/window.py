@@ -1,6 +1,5 @@
 """The archive window in git's terms: its commits, the logs that they belong to, and the ledger before them."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
 
@@ -99,9 +98,11 @@ class Window:
             )
         return self._hubs[path]
 
-    def _facts_in(self, files: Iterable[tuple[Document, bytes | None]]) -> dict[str, Entry]:
+    def _facts_at(self, git: GitView, commit: str) -> dict[str, Entry]:
+        paths = {self._ledger.continuity.path, *(e.file for e in self._met.entries if e.is_named_in_logs)}
+        files = [self._met.documents[path] for path in sorted(paths) if "\n" not in path]
         facts: dict[str, Entry] = {}
-        for now, data in files:
+        for now, data in zip(files, git.files_at(commit, (file.path for file in files)), strict=True):
             try:
                 then = (
                     now if data == now.data else Document.decode(now.path, data or b"", encoding=now.encoding)
@@ -117,15 +118,8 @@ class Window:
         if not self.git or not (self._base or self.commits):
             return {}, {}
         earlier = next((sha for sha in self.commits if sha not in self.log_of), self._base)
-        paths = {self._ledger.continuity.path, *(e.file for e in self._met.entries if e.is_named_in_logs)}
-        files = [self._met.documents[path] for path in sorted(paths) if "\n" not in path]
-        commits = (self._tip, earlier or list(self.commits)[-1])
-        blobs = [
-            data for commit in commits for data in self.git.files_at(commit, (file.path for file in files))
-        ]
-        return self._facts_in(zip(files, blobs, strict=False)), self._facts_in(
-            zip(files, blobs[len(files) :], strict=True)
-        )
+        before = earlier or list(self.commits)[-1]
+        return self._facts_at(self.git, self._tip), self._facts_at(self.git, before)
 
     @property
     def facts_committed(self) -> dict[str, Entry]:
