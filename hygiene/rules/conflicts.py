@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from hygiene.compare.judgment import Statement
+from hygiene.compare.judgment import Judgment, Relation, Statement
+from hygiene.compare.relation import compare
 from hygiene.compare.same import same_key
 from hygiene.errors import InputError
 from hygiene.layouts.facts import reworded
@@ -29,7 +30,6 @@ from hygiene.rules.native.lookalikes import alike_by_design, are_whole_rules, is
 
 if TYPE_CHECKING:
     from hygiene.compare.clusters import Cluster
-    from hygiene.compare.judgment import Judgment
 
 SIMILAR = Code("similar", "Two entries say much the same.", Cost("rot", 1, 2, "approve or reject `merge`"))
 CONFLICT = Code(
@@ -187,8 +187,6 @@ def _worth_raising(
     context: Context, reviewed: Sequence[tuple[Statement, Judgment]], by_key: dict[str, Entry]
 ) -> Iterator[tuple[Statement, Judgment]]:
     """Pair by pair, so that a look-alike under another heading neither joins a cluster nor hides one."""
-    from hygiene.compare.relation import compare
-
     copies: dict[str, list[str]] = {}
     for statement, decision in reviewed:
         entry = by_key[statement.key]
@@ -239,8 +237,6 @@ def conflicts(context: Context) -> Output:
         return
     from hygiene.compare.clusters import Cluster, clusters_of
     from hygiene.compare.evaluator import Evaluator
-    from hygiene.compare.judgment import Relation
-    from hygiene.compare.relation import compare
 
     # The markers are wanted once.
     markers = options.markers and context.memory is context.project.memory

@@ -16,7 +16,7 @@ def native_files(context: Context) -> Output:
         yield from logs.old_logs(context, native)
         yield from limits.load_limits(context, native)
         yield from unloaded.dead_imports(context, native)
-        yield from front_matter.front_matter(context, native)
+        yield from front_matter.front_matter(native)
 
 
 def limits_alone(context: Context) -> Output:

@@ -9,7 +9,7 @@ from hygiene.markdown.document import Document
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import excerpt
 from hygiene.model.findings import Code, Cost, Finding
-from hygiene.rules.context import Context, Output
+from hygiene.rules.context import Output
 
 BAD_FRONTMATTER = Code(
     "bad-frontmatter", "Front matter is not valid YAML.", Cost("rot", 1, 3, "quote the value")
@@ -55,7 +55,7 @@ def _fault(document: Document) -> tuple[int, str] | None:
     return _yaml_fault(document.span(1, first.end - 1))
 
 
-def front_matter(context: Context, native: Native) -> Output:
+def front_matter(native: Native) -> Output:
     for file in native.files.values():
         if file.files.layout == "claude-memory" and (fault := _fault(file.document)):
             yield Finding(
