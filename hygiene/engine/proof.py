@@ -156,26 +156,20 @@ def prove_others_stay(before: Memory, after: Memory, touched: dict[str, set[int]
             raise _fail(entry, "disturb an entry that it does not name")
 
 
-def touched_lines(splices: Iterable[Splice]) -> dict[str, set[int]]:
+def touched_lines(spans: Iterable[Splice | Entry]) -> dict[str, set[int]]:
     touched: dict[str, set[int]] = defaultdict(set)
-    for splice in splices:
-        touched[splice.file].update(range(splice.start, splice.end))
+    for span in spans:
+        touched[span.file].update(range(span.start, span.end))
     return touched
 
 
-def prove(
-    before: tuple[Workspace, Memory],
-    after: tuple[Sequence[Document], Memory],
-    steps: Sequence[tuple[Proposal, Sequence[Edit]]],
-) -> None:
+def prove(before: tuple[Workspace, Memory], after: tuple[Sequence[Document], Memory], steps: Steps) -> None:
     (workspace, memory), (planned, planned_memory) = before, after
-    named: dict[str, set[int]] = defaultdict(set)
-    for _, edits in steps:
-        for entry in filter(None, map(edited_entry, edits)):
-            named[entry.file].update(range(entry.start, entry.end))
+    all_edits = [edit for _, edits in steps for edit in edits]
+    named = touched_lines(filter(None, map(edited_entry, all_edits)))
     prove_others_stay(memory, planned_memory, named)
     prove_loading(memory, planned_memory, steps)
-    prove_structure(memory, planned, [edit for _, edits in steps for edit in edits])
+    prove_structure(memory, planned, all_edits)
     prove_no_forgery(before, after, steps)
 
     # Line by line, whatever the files held and no edit rewrote must still be in one of them.
@@ -197,19 +191,14 @@ def prove(
             if isinstance(spot, Spot) and spot.placeholder is not None:
                 had.subtract(_words([workspace.document(spot.file).bare[spot.placeholder]]))
     for line in +had:
-        owner = next((entry for entry in memory.entries if line in entry.raw), None)
-        raise (
-            _fail(owner, "lose text")
-            if owner
-            else ApplyError("The plan would lose a line. Nothing was changed.")
-        )
+        if owner := next((entry for entry in memory.entries if line in entry.raw), None):
+            raise _fail(owner, "lose text")
+        raise ApplyError("The plan would lose a line. Nothing was changed.")
 
     for proposal, edits in steps:
         for edit in edits:
-            target = edit.to if isinstance(edit, Insert | Move) else None
             path = edit.entry.file if isinstance(edit, Replace) else ""
-            if isinstance(target, Spot):
-                path = target.file
-            if proposal.private and path and not isinstance(target, Archive):
-                if not workspace.document(path).private:
-                    raise _fail(proposal.entries[0], "copy text from an ignored file to a tracked one")
+            if isinstance(edit, Insert | Move) and isinstance(edit.to, Spot):
+                path = edit.to.file
+            if proposal.private and path and not workspace.document(path).private:
+                raise _fail(proposal.entries[0], "copy text from an ignored file to a tracked one")

@@ -9,7 +9,6 @@ from hygiene.engine.proof import prove_others_stay, reread, touched_lines
 from hygiene.engine.reversal import Reversal
 from hygiene.engine.rounds import plan_round
 from hygiene.engine.splice import Splice
-from hygiene.errors import InputError
 from hygiene.files.workspace import Workspace
 from hygiene.layouts.base import Memory
 from hygiene.layouts.tiered import spot_after
@@ -193,9 +192,8 @@ class UndoPlanner:
             tiers[file, raw].add(tier)
 
         def strays(reversal: Reversal, hunk: Hunk) -> bool:
-            got = tiers.get((reversal.document.path, hunk.removed.replace("\r", "").strip()), set()) - {
-                "other"
-            }
+            raw = hunk.removed.replace("\r", "").strip()
+            got = tiers.get((reversal.document.path, raw), set()) - {"other"}
             return bool(got) and self._tier(hunk) not in {*got, "other"}
 
         return [
@@ -203,12 +201,10 @@ class UndoPlanner:
         ]
 
     def _with_its_entry(self, splice: Splice) -> Splice:
+        if splice.start < splice.end or splice.role != "entry":
+            return splice
         above = (self._by_line.get((splice.file, line)) for line in range(splice.start - 1, -1, -1))
-        if (
-            splice.start < splice.end
-            or splice.role != "entry"
-            or not (entry := next(filter(None, above), None))
-        ):
+        if not (entry := next(filter(None, above), None)):
             return splice
         is_inside = splice.start < entry.end or "".join(splice.lines[:1]).startswith((" ", "\t", "|"))
         return replace(splice, start=entry.start) if is_inside else splice
@@ -239,11 +235,3 @@ class UndoPlanner:
         context = replace(self.context, workspace=workspace, memory=memory)
         placed = plan_round(context, [(Proposal(Op.WRITE, []), inserts)])
         return placed.workspace, placed.memory
-
-
-def require_memory_files(context: Context, patches: Iterable[Patch], *, private: bool) -> None:
-    for patch in patches:
-        if not context.project.may_be_named(patch.file, private=private):
-            raise InputError(
-                f"A record names {excerpt(patch.file, 200)}, which is no memory file. Nothing was changed."
-            )

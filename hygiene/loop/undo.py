@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 
 from hygiene.engine.plan import Plan
-from hygiene.engine.ticks import read_ticks
-from hygiene.engine.undo import Name, UndoPlanner, Unit, require_memory_files
+from hygiene.engine.undo import Name, UndoPlanner, Unit
 from hygiene.errors import InputError, RefusedError
+from hygiene.loop.decide import plan_for_decisions
 from hygiene.loop.ledger.review import bring_back
 from hygiene.markdown.words import digest, excerpt, listing, plural, tally
 from hygiene.migration import is_incomplete
@@ -100,10 +100,13 @@ def _changes(plan: Plan) -> tuple[list[tuple[Change, bool]], set[str]]:
 
 
 def _patches_of(plan: Plan, changes: Sequence[tuple[Change, bool]], run: str) -> list[Patch]:
-    own = [(change, private) for change, private in changes if change.run == run]
-    for change, private in own:
-        require_memory_files(plan.state.context, change.patches, private=private)
-    return [patch for change, _ in own for patch in change.patches]
+    own = [(patch, private) for change, private in changes if change.run == run for patch in change.patches]
+    for patch, private in own:
+        if not plan.project.may_be_named(patch.file, private=private):
+            raise InputError(
+                f"A record names {excerpt(patch.file, 200)}, which is no memory file. Nothing was changed."
+            )
+    return [patch for patch, _ in own]
 
 
 def _known_runs(history: History, changes: Sequence[tuple[Change, bool]]) -> list[Run]:
@@ -171,8 +174,7 @@ def _require_newest_first(history: History, changes: Sequence[tuple[Change, bool
 
 
 def plan_undo(project: Project, name: str | None) -> Plan:
-    plan = Plan(project, "undo", project.phase)
-    read_ticks(plan)
+    plan = plan_for_decisions(project, "undo")
     history, (changes, elsewhere) = project.history, _changes(plan)
     runs = _known_runs(history, changes)
     run = _run_to_undo(runs, history.undone if name else history.undone | elsewhere, name)
@@ -217,8 +219,7 @@ def _archived(history: History, changes: Sequence[tuple[Change, bool]]) -> dict[
 
 
 def plan_restore(project: Project, wanted: str) -> Plan:
-    plan = Plan(project, "restore", project.phase)
-    read_ticks(plan)
+    plan = plan_for_decisions(project, "restore")
     history, (changes, _) = project.history, _changes(plan)
     archived, piece = _archived(history, changes), " ".join(wanted.casefold().split())
     texts = {name: " ".join(hunk.removed.split()) for name, (_, hunk) in archived.items()}
