@@ -30,12 +30,9 @@ from hygiene.store.transaction import JOURNAL
 def _light_plan(project: Project, phase: int, progress: Progress) -> Plan | None:
     """With the light rules alone. None where the score or the list of proposals has to be made anew."""
     last = next(reversed(project.history.runs), None)
-    if (
-        not last
-        or not last.score
-        or last.rules != RULES_VERSION
-        or (last.score[1] < 100 and not last.deductions)
-    ):
+    if not last or not last.score or last.rules != RULES_VERSION:
+        return None
+    if last.score[1] < 100 and not last.deductions:
         return None
     if last.phase != phase or project.history.branches or approval_may_wait(project, phase):
         return None
@@ -141,21 +138,18 @@ def check(
     if since:
         before = project.at(since)
         then = survey(before)
-        earlier = then.findings
         result.notices += _lost_quotes(then, plan.start)
-        known = {finding.id for finding in earlier}
+        known = {finding.id for finding in then.findings}
         # An edit beside stale words gives their finding a new id, and makes nothing false.
-        lines = {(f.code, f.subject): len(f.exact) for f in earlier}
+        lines = {(f.code, f.subject): len(f.exact) for f in then.findings}
         known |= {f.id for f in plan.start.findings if 0 < len(f.exact) <= lines.get((f.code, f.subject), 0)}
         # What git could not show of the earlier state may have been there already.
         if doubts := [line for line in before.unchecked if line not in result.unchecked]:
             result.unchecked += doubts
             result.notices += doubts
         # What only time has brought, and what git does not track, is not the change's doing.
-        findings = plan.start.findings
-        brought = {
-            f.id for f in findings if not (f.code.by_time or any(e.private for e in f.entries))
-        } - known
+        own = (f for f in plan.start.findings if not (f.code.by_time or any(e.private for e in f.entries)))
+        brought = {finding.id for finding in own} - known
         for line in result.findings:
             line.new = line.id in brought
     if select:

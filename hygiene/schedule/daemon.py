@@ -51,11 +51,8 @@ def _summary(result: Result, why: str, root: str) -> str:
     parts += [finding.message for finding in result.findings if finding.code == SCORE_DROP]
     parts += news_of(result, root)
     parts += result.notices[-1:] if result.committed is False else []
-    parts += (
-        [line.rstrip(".") for line in (str(result.reading), *result.reading.failures)]
-        if result.reading
-        else []
-    )
+    if result.reading:
+        parts += [line.rstrip(".") for line in (str(result.reading), *result.reading.failures)]
     return "; ".join([*parts, f"run {result.run}"])
 
 

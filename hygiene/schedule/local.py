@@ -63,10 +63,9 @@ def _environment() -> dict[str, str]:
     ]
     environment = {"PATH": ":".join(dict.fromkeys([*folders, "/usr/bin", "/bin"]))}
     environment |= {name: value for name, value in _settings().items() if not _is_secret(name, value)}
-    home = INSTALLED_IN
     search_path = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    if any(Path(entry).resolve() == home for entry in search_path):
-        environment["PYTHONPATH"] = str(home)
+    if any(Path(entry).resolve() == INSTALLED_IN for entry in search_path):
+        environment["PYTHONPATH"] = str(INSTALLED_IN)
     return environment
 
 
@@ -75,11 +74,8 @@ def _files(
 ) -> dict[str, str]:
     """`templates` names a template for each file suffix. A `script` stands for the command and its environment."""
     # -P keeps a folder named `hygiene` in the scheduler's working directory from being imported.
-    command = [sys.executable, "-P", "-m", "hygiene", "run", "--due", "--quiet"]
-    command += [
-        *flags,
-        *(["--all-private"] if project.locations.is_private else ["--root", str(project.root)]),
-    ]
+    command = [sys.executable, "-P", "-m", "hygiene", "run", "--due", "--quiet", *flags]
+    command += ["--all-private"] if project.locations.is_private else ["--root", str(project.root)]
     if odd := next((word for word in (*command, *_environment().values()) if _UNWRITABLE.search(word)), None):
         raise InputError(f"{odd!a}: a schedule cannot hold a path with this character. Rename the folder.")
     name = _name(project)

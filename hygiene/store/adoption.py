@@ -11,17 +11,15 @@ from hygiene.store.lock import update
 
 def _joined(old: bytes, new: bytes, *, by_line: bool) -> bytes:
     """Someone may have set the project up since. To join twice adds nothing, so a crash does no harm."""
+    if not old:
+        return new
     if by_line:
         known = set(old.splitlines())
-        new = (
-            b"".join(line for line in new.splitlines(keepends=True) if line.rstrip(b"\r\n") not in known)
-            if old
-            else new
-        )
-    elif old:
+        new = b"".join(line for line in new.splitlines(keepends=True) if line.rstrip(b"\r\n") not in known)
+    else:
         new = new[max(0, new.find(b"\n## ")) :]
         new = b"" if new in old else new
-    return old + b"\n" * bool(old and new and not old.endswith(b"\n")) + new
+    return old + b"\n" * bool(new and not old.endswith(b"\n")) + new
 
 
 def adopted(project: Project) -> Project:

@@ -57,9 +57,8 @@ def _from_checkout(folder: Path) -> str:
 
 def origin_of_this_copy() -> str:
     """The remote git URL that it came from, pinned to its commit. Empty if there is none."""
-    home = INSTALLED_IN
-    if (home / "pyproject.toml").is_file():
-        return _from_checkout(home)
+    if (INSTALLED_IN / "pyproject.toml").is_file():
+        return _from_checkout(INSTALLED_IN)
     try:
         record = json.loads(metadata.distribution("memory-hygiene").read_text("direct_url.json") or "{}")
     except (metadata.PackageNotFoundError, ValueError):
