@@ -1,4 +1,4 @@
-"""True if this checkout is the place to change memory."""
+"""The branches of a checkout, and whether it is the place to change memory."""
 
 from typing import NamedTuple
 

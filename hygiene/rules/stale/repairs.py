@@ -98,9 +98,9 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
         name = posixpath.basename(claim.written)
         if f"[{name}](" in line and name != posixpath.basename(verdict.replacement):
             return True
-        # Another kind of file may need another program, and a shell reads brackets in its own way.
+        # Another kind of file may need another program, and a shell stops at a parenthesis.
         old, new = (posixpath.splitext(path)[1] for path in (claim.written, verdict.replacement))
-        if mention.is_in_a_command and (old != new or re.search(r"[(\[]", verdict.replacement)):
+        if mention.is_in_a_command and (old != new or "(" in verdict.replacement):
             return True
     if claim.kind in _POINTERS:
         # In a command or in prose, a name with a space would be read as two.
