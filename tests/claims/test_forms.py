@@ -19,6 +19,7 @@ FOUND = [
     ("`make -C api migrate`", "api/Makefile", "migrate:\n\ttrue\n", "make -C api migrate"),
     ("`app/[id]/page.tsx` shows one.", "app/[id]/page.tsx", CODE, "app/[id]/page.tsx"),
     ("`app/(auth)/in/page.tsx` logs in.", "app/(auth)/in/page.tsx", CODE, "app/(auth)/in/page.tsx"),
+    ("See `app/[id]/page.test.tsx`.", "app/[id]/page.test.tsx", CODE, "app/[id]/page.test.tsx"),
     ("Run `cd frontend && ls`.", "frontend/a.js", CODE, "frontend"),
     ("Run `git clone url && cd shop`.", "shop/a.py", CODE, ""),
     ("`--listen-addr` sets it.", "main.go", 'var a = flag.String("listen-addr", "", "")\n', "--listen-addr"),
