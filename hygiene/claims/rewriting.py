@@ -142,10 +142,13 @@ def _with_steps_renumbered(lines: Sequence[str], start: int, end: int, text: str
         inside = takewhile(lambda line: len(indent_of(line)) >= len(indent) or not line.strip(), part)
         return {n: int(m[2]) for n, m in enumerate(map(_STEP.match, inside)) if m and m[1] == indent}
 
-    following = list(enumerate(steps_in(later).items(), first + 1))
-    neighbours = [*steps_in(later).values(), *steps_in(lines[:start][::-1]).values()]
-    in_order = takewhile(lambda pair: pair[0] == pair[1][1], following)
-    steps = [*steps_in(new), *(len(new) + line for _, (line, _) in in_order)]
+    following = steps_in(later)
+    neighbours = [*following.values(), *steps_in(lines[:start][::-1]).values()]
+    steps = list(steps_in(new))
+    for expected, (line, number) in enumerate(following.items(), first + 1):
+        if number != expected:
+            break
+        steps.append(len(new) + line)
     new += later
     for count, line in enumerate(steps):
         _numbered(new, line, first if neighbours[:1] == [first] else first + count)

@@ -67,8 +67,10 @@ def _comes_and_goes(code: Codebase, folder: str) -> bool:
     """It has new files each time. The same ones come back when a deletion is reverted, or made on two branches."""
     files, earlier, emptied = set[str](), set[str](), 0
     for commit in reversed(code.commits_of(folder)):
-        had = set(files)
-        for path in (path for path in commit.changes if path.startswith(folder + "/")):
+        changed = [path for path in commit.changes if path.startswith(folder + "/")]
+        # A commit that empties the folder changes every file that it had.
+        had = files.intersection(changed)
+        for path in changed:
             (files.discard if commit.letter(path) == "D" else files.add)(path)
         if had and not files:
             emptied += earlier.isdisjoint(had)

@@ -18,7 +18,6 @@ from hygiene.claims.mentions import Mention
 from hygiene.claims.words import code_lines, words_of_code
 from hygiene.markdown.cues import cue
 from hygiene.markdown.patterns import regex
-from hygiene.markdown.spans import code_spans
 
 _DEEPEST, _MOST_CHARACTERS = 2, 50_000
 # A folder with more files than this holds data or logs.
@@ -149,7 +148,7 @@ def _is_long(mention: Mention) -> bool:
 
 def _only_states_it(mention: Mention) -> bool:
     """A longer sentence, a condition, a command or a second number may not hold of the new version."""
-    if any(" " in span and mention.claim.written in span for span in code_spans(mention.line_text)):
+    if mention.is_in_a_command:
         return False
     numbers = {found[1] for found in _numbers_beside(mention.claim.name, mention.line_text)}
     says_more = cue("condition").search(mention.sentence) or cue("more-than-a-version").search(mention.marked)

@@ -23,6 +23,7 @@ Stale = tuple[Mention, Verdict]
 _POINTERS = ("path", "link", "wikilink", "name")
 # What may stand around the name in a row that says nothing else.
 _BARE_ROW = regex(r"\s*+[-*+] [*`]{0,3}(?:\[[^\[\]]*+\]\()?<>[)*`]{0,4}\s*+")
+# The spaces that keep a column in line.
 _GAP, _CELL_PADDING = regex(r"( {2,}+)(?=\S)"), regex(r"[^|\n]{0,400}?(?<! )( {2,}+)(?=\|)")
 
 
