@@ -101,21 +101,22 @@ class _Session:
                 self.fail("the reader", f"its answer holds no verdict ({result.refused[0].reason})")
         return refused
 
-    def _read_again(self, notes: Mapping[str, list[str]], *, must_start: bool = False) -> None:
+    def _read_again(self, notes: Mapping[str, list[str]], *, must_start: bool = False) -> dict[str, str]:
+        """Returns the text of each statement whose verdict is refused this time, by its id."""
         if not notes:
-            return
+            return {}
         # The notes say what to look up, so only an agent that cannot do so gets the facts again.
         with_facts = not self.calls.agent.has_tools
         items = items_to_mend(self.state, notes, private=self.options.private, with_facts=with_facts)
         refused = self.read(in_parts(items, _TASK_TOKENS), must_start=must_start)
         self.reading.refused += refused
-        places = {item.id: f"{item.file}:{item.line}" for item in items}
-        self.reading.notices += (
-            f"Still unread: {places[r.id]}, since {r.reason}." for r in refused if r.id in places
-        )
+        reasons = {refusal.id: refusal.reason for refusal in refused}
+        failed = [item for item in items if item.id in reasons]
+        self.reading.notices += (f"Not settled: {i.file}:{i.line}, since {reasons[i.id]}." for i in failed)
+        return {item.id: item.text for item in failed}
 
     def check(self, refused: Sequence[Refusal], sent: Sequence[Item]) -> None:
-        """Refused rows go back once."""
+        """Refused rows go back once. After that they count as `unknown`, or every run would pay for them again."""
         known, notes = {item.id for item in sent}, defaultdict[str, list[str]](list)
         for refusal in refused:
             if refusal.id in known and refusal.reason != UNKNOWN_ID and self.left > 0:
@@ -125,7 +126,9 @@ class _Session:
                 )
             else:
                 self.reading.refused.append(refusal)
-        self._read_again(notes)
+        if shown := self._read_again(notes):
+            rows = [Row(id=list(shown), verdict="unknown")]
+            self._store(partial(plan_submission, rows=rows, by=self._reader, shown=shown), Reply())
 
     def verify(self, *, is_last: bool, must_finish: bool = False) -> list[tuple[Change, Ruling]]:
         """Returns what needs more work. A correction is of no use unverified, so one task starts whatever is left."""

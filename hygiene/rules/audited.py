@@ -17,9 +17,18 @@ FOUND_FALSE = Code(
 )  # fmt: skip
 
 
+def _rows_of_a_dead_table(context: Context, statement: Statement) -> list[Audited]:
+    """Returns the verdict on each row, for the first row of a table that keeps none. Its head goes with them."""
+    reads = context.audit.of(statement.entry) if statement.shape == "table row" else []
+    is_dead = all(read.state == "obsolete" and read.statement.shape == "table row" for read in reads)
+    return [r.record for r in reads if r.record and is_dead and reads[0].statement is statement]
+
+
 def correction(context: Context, statement: Statement, record: Audited) -> Proposal:
     text = record.text if record.verdict == "wrong" else ""
     lines, new = rewritten(context.memory.documents[statement.entry.file], statement, text)
+    rows = [] if text else _rows_of_a_dead_table(context, statement)
+    lines, proofs = statement.entry if rows else lines, [p for each in rows or [record] for p in each.proof]
     found = f"{excerpt(record.by, 30)} found it {record.verdict}"
     was = lines_only_in(statement.text, text).strip().removeprefix("- ")
     now = lines_only_in(text, statement.text).strip().removeprefix("- ")
@@ -36,7 +45,7 @@ def correction(context: Context, statement: Statement, record: Audited) -> Propo
     is_instruction = not any(e.takes_evidence or e.owner or e.tier == "ledger" for e in lasting)
     return Proposal(
         Op.REVOKE if is_whole_fact else Op.CORRECT, [lines], reason, edits, digest(statement.key, text),
-        gate="human" if is_sensitive or lasting else "review", evidence=list(map(str, record.proof)),
+        gate="human" if is_sensitive or lasting else "review", evidence=list(dict.fromkeys(map(str, proofs))),
         maker=record.by, shown_is_enough=bool(lasting) and is_instruction and not is_sensitive,
     )  # fmt: skip
 

@@ -36,6 +36,8 @@ def main():
         ):
             rows.append({"id": item["id"]} | turn[words])
     print(turn.get("@say", json.dumps(rows)[: turn.get("@cut")]))
+    sys.stdout.flush()
+    time.sleep(turn.get("@hang", 0))
     sys.exit(turn.get("@exit"))
 
 

@@ -64,6 +64,8 @@ EDITS = [
         "## Pay\n\n- Now.\n",
     ),
     (TABLE + "| ledger | yearly |\n", {"ledger": GONE}, TABLE),
+    (TABLE + "| ledger | yearly |\n\nBe kind.\n", {"ledger": GONE, "daily": GONE}, "Be kind.\n"),
+    (TABLE + "\nBe kind.\n", {"daily": GONE}, "Be kind.\n"),
     (TABLE + "| ledger | yearly |\n", {"daily": GONE}, TABLE.replace("pay | daily", "ledger | yearly")),
     ("```sh\nmake old\n```\n", {"old": wrong("```sh\nmake new\n```")}, "```sh\nmake new\n```\n"),
     ("```sh\nmake old\n```\n", {"old": wrong("make new")}, "```sh\nmake new\n```\n"),
@@ -199,11 +201,13 @@ def test_a_quote_that_ends_in_a_number_goes_when_the_number_grows(repo):
     assert len(packet(repo)["statements"]) == 1
 
 
-def test_a_verdict_that_is_refused_twice_is_named_with_its_line(repo, agent):
+def test_a_verdict_that_is_refused_twice_is_named_with_its_line_and_not_paid_for_again(repo, agent):
     start(repo)
     agent.answers({"five": {"verdict": "holds"}} | RULES)
     shown = repo.hygiene(*FIX).out
-    assert "Still unread: CLAUDE.md:3, since `holds` needs a proof." in shown and "--all" not in shown
+    assert "Not settled: CLAUDE.md:3, since `holds` needs a proof." in shown and "--all" not in shown
+    repo.hygiene(*FIX)
+    assert agent.roles == ["reader", "reader"]
 
 
 def test_a_line_that_a_correction_gave_anothers_old_words_is_not_corrected_again(repo, agent):

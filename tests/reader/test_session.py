@@ -197,6 +197,14 @@ def test_the_rows_before_a_cut_are_kept_and_a_failed_verifier_is_asked_again(rep
     assert len(agent.tasks[3]["statements"]) == 1 and MENDED in repo.read("CLAUDE.md")
 
 
+@pytest.mark.parametrize("ending", [{"@hang": 60}, {"@exit": 3}])
+def test_the_rows_of_an_agent_that_then_fails_are_kept(repo, agent, monkeypatch, ending):
+    start(repo)
+    monkeypatch.setenv("HYGIENE_AGENT_TIMEOUT", "5")
+    agent.answers(READS | {"@cut": -20} | ending)
+    assert repo.json(*FIX, code=1)["accepted"] == 2 and MENDED in repo.read("CLAUDE.md")
+
+
 def many_notes(repo):
     start(repo, notes=[f"Rule {n}: " + "keep each function short and plain, " * 8 for n in range(300)])
 

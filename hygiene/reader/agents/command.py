@@ -15,4 +15,5 @@ def ask(task: Task) -> Reply:
     if not arguments:
         return Reply(failure="HYGIENE_AGENT_COMMAND is not set", is_lasting=True)
     output = run(arguments, task)
-    return failed(output) if output.failure or output.status else Reply(output.stdout)
+    # The rows that it finished before it failed have been paid for.
+    return failed(output, text=output.stdout) if output.failure or output.status else Reply(output.stdout)

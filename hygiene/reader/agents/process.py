@@ -53,6 +53,11 @@ def _wait(process: "subprocess.Popen[bytes]", task: Task, outputs: Sequence[Path
     return "it was stopped"
 
 
+def _start_of(path: Path) -> str:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(_MOST_BYTES)
+
+
 def run(arguments: Sequence[str], task: Task) -> Output:
     if not (program := shutil.which(arguments[0])):
         return Output(failure=f"`{excerpt(arguments[0], 200)}` was not found. Install it, or put it on PATH")
@@ -73,16 +78,14 @@ def run(arguments: Sequence[str], task: Task) -> Output:
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
-    if failure:
-        return Output(failure=failure)
-    printed, said = (path.read_text("utf-8-sig", "replace") for path in (stdout, stderr))
-    return Output(printed, said, process.returncode)
+    printed, said = map(_start_of, (stdout, stderr))
+    return Output(printed, said, process.returncode, failure)
 
 
 def failed(output: Output, said: str = "", text: str = "") -> Reply:
     """`said` is the client's own message, where it has one apart from its standard error."""
     if output.failure:
-        return Reply(failure=output.failure, is_lasting=True)
+        return Reply(text, failure=output.failure, is_lasting=True)
     said = (said or output.stderr or output.stdout).strip()
     for name, value in os.environ.items():
         if name.endswith(("_KEY", "_TOKEN")) and len(value) > 7:
