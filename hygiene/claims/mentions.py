@@ -34,6 +34,7 @@ from hygiene.claims.tense import (
 )
 from hygiene.claims.trees import TreeRow, rows_of
 from hygiene.config.agents import INSTRUCTION_LAYOUTS, REFERENCE_LAYOUTS
+from hygiene.markdown.cues import cue
 from hygiene.markdown.document import Document
 from hygiene.markdown.fences import fences_in
 from hygiene.markdown.patterns import regex
@@ -87,7 +88,14 @@ class Mention:
         is_a_page_of_samples = is_sample(
             [self.entry.file.rpartition("/")[2].replace("_", " ").replace(".", " ")]
         )
-        return self.is_in_a_sample or is_a_page_of_samples or is_aside(self.claim, *self._around)
+        about = " ".join([*self.entry.topic[-1:], self._around[0]])
+        shows_a_style = "/" not in self.claim.name and bool(cue("naming").search(about))
+        return (
+            self.is_in_a_sample
+            or is_a_page_of_samples
+            or shows_a_style
+            or is_aside(self.claim, *self._around)
+        )
 
     @cached_property
     def is_of_today(self) -> bool:

@@ -50,8 +50,9 @@ def _strings(value: object) -> list[str]:
 
 
 def _file_names(value: object) -> list[str]:
-    """A plain name of a text file, so that no setting makes memory of code or keys."""
-    return [name for name in _strings(value) if re.fullmatch(r"(?i)[\w.-]{1,100}\.(?:md|txt)", name)]
+    """A text file inside the project, so that no setting makes memory of code or keys."""
+    pattern = r"(?i)(?:(?!\.git/)\.?\w[\w.-]{0,100}/){0,3}[\w.-]{1,100}\.(?:md|txt)"
+    return [name for name in _strings(value) if re.fullmatch(pattern, name)]
 
 
 def _inside(source: Source, folder: object) -> list[str]:

@@ -255,3 +255,39 @@ def test_a_repair_that_brings_a_page_into_view_can_be_undone(repo):
     assert "(docs/DOCKER.md)" in fix(repo)["diff"]
     repo.hygiene("undo")
     assert repo.read("CLAUDE.md") == before
+
+
+@pytest.mark.parametrize(
+    ("note", "real", "found"),
+    [
+        ("Prices are summed in `src/sum.py`.", ["src/cart/sum.py"], ["src/sum.py"]),
+        ("Prices are summed in `src/sum.py`.", ["src/a.py", "lib/sum.py"], []),
+        ("Prices are summed in `src/sum.py`.", ["src/cart/sum.py", "src/tax/sum.py"], []),
+        ("Run `lint src/sum.py` on each file.", ["src/cart/sum.py"], []),
+        ("Prices are summed in `src/.../sum.py`.", ["src/cart/sum.py"], []),
+    ],
+)
+def test_a_path_that_never_existed_is_a_mistake_if_its_one_namesake_is_near(repo, note, real, found):
+    change(repo, {"CLAUDE.md": f"- {note}\n", **dict.fromkeys(real, BODY)})
+    assert words(repo) == found and not repo.check()["proposals"]
+
+
+def test_a_row_that_never_existed_counts_in_a_document(repo):
+    real = {f"src/{name}.py": BODY for name in "abcde"}
+    tree = "```\nsrc/\n" + "".join(f"├── {name}.py\n" for name in "abcde") + "└── tax.py\n```\n"
+    change(repo, {"CLAUDE.md": "- Read docs/layout.md first.\n", "docs/layout.md": tree, **real})
+    assert words(repo) == ["tax.py"]
+
+
+@pytest.mark.parametrize(("file", "found"), [("CLAUDE.md", ["npm install"]), (".claude/commands/up.md", [])])
+def test_a_prompt_that_is_newer_than_the_lockfile_may_mean_any_project(repo, file, found):
+    change(repo, {"package.json": "{}\n", "package-lock.json": "{}\n"})
+    change(repo, {"package-lock.json": None, "pnpm-lock.yaml": "lockfileVersion: 9\n"})
+    change(repo, {file: "- Run `npm install`.\n"})
+    assert words(repo) == found
+
+
+@pytest.mark.parametrize(("title", "found"), [("Carts", ["load_cart"]), ("Naming rules", [])])
+def test_a_name_may_only_show_how_things_are_named(repo, title, found):
+    rot(repo, f"## {title}\n\n- Loaders: `load_cart`\n", *NAME)
+    assert words(repo) == found

@@ -11,6 +11,7 @@ from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_test
 from hygiene.claims.mentions import Mention
 from hygiene.claims.words import code_lines, has_word, uses, words_of_code
+from hygiene.config.agents import REFERENCE_LAYOUTS
 from hygiene.git.log import Commit
 from hygiene.globs import matching
 from hygiene.markdown.words import word_set
@@ -90,7 +91,7 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
         subject=claim.value,
         commit=commit,
         replacement=replacement,
-        is_unambiguous=True,
+        is_unambiguous=mention.entry.layout not in REFERENCE_LAYOUTS,
     )
 
 

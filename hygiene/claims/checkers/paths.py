@@ -261,7 +261,7 @@ def _looks_ours(code: Codebase, mention: Mention) -> bool:
 
 
 def made_up(code: Codebase, mention: Mention) -> Verdict | None:
-    """About half of such paths are mistakes. The others are plans, samples and output."""
+    """Most such paths are plans, samples and output, unless the one source file of that name lies near by."""
     path, meanings = mention.claim.name, _meanings(code, mention)
     if not (meanings and _looks_ours(code, mention) and mention.is_of_today) or code.is_ignored(*meanings):
         return None
@@ -269,6 +269,16 @@ def made_up(code: Codebase, mention: Mention) -> Verdict | None:
         return None
     near = sorted(code.tracked.intersection(code.live.ending(posixpath.basename(path))))
     detail = "does not exist" + f"; there is {listing(near, 2)}" * bool(near)
+    tops = tuple(posixpath.join(base, path.partition("/")[0], "") for base in meanings.values())
+    is_cited = mention.claim.form == "prose" and is_source(path) and not mention.is_in_a_command
+    if (
+        is_cited
+        and len(near) == 1
+        and near[0].startswith(tops)
+        and "..." not in path
+        and not code.git.shallow
+    ):
+        return Verdict(mention.claim, "obsolete", detail, subject=path, is_unambiguous=True)
     return Verdict(mention.claim, "unknown", detail, is_a_doubt=True)
 
 

@@ -106,7 +106,7 @@ class Discovery:
         return [by_folder[folder] for folder in sorted(by_folder)]
 
     def _gemini(self) -> list[Found]:
-        names = tuple(f"**/{name}" for name in self.settings.gemini_names)
+        names = tuple(name if "/" in name else f"**/{name}" for name in self.settings.gemini_names)
         return self._listed(replace(agents.GEMINI, patterns=names or agents.GEMINI.patterns))
 
     def _memory_bank(self) -> list[Found]:

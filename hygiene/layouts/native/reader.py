@@ -21,6 +21,7 @@ from hygiene.model.entries import Entry, Tier
 _MOST_PAIRS = 200
 _PROMOTION_MARK = "<!-- openclaw-memory-promotion:"
 _LAST_UPDATED = regex(r"(?i)\W{0,5}last (?:updated|modified|reviewed)\b")
+_BOLD_LABEL = regex(r"\*\*[^*\n]{1,40}(?::\*\*|\*\*:)")
 _STAMP = regex(
     r"(?i)\W{0,5}(?:created|written|revised|updated|modified|added|date|generated)(?: on| at)?\W{1,5}"
     r"(?:\d{1,4}[-./]\d|[a-z]{3,9}\.? \d|\d\d? [a-z]{3,9} \d)[^\n]{0,24}$"
@@ -73,11 +74,17 @@ def _leads_in(document: Document, block: Block) -> bool:
     return bool(BULLET.match(below)) and not line.rstrip("*_ ").endswith((".", "!", "。"))
 
 
+def _forms(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
+    """Returns the headings that the file has more than once. Each such section may be filled in for its own task."""
+    counts = Counter(tuple(h.title for h in headings) for headings in {block.headings for block in blocks})
+    return {titles for titles, count in counts.items() if count > 1}
+
+
 def entries_of(
     document: Document, blocks: Sequence[Block], layout: str, tier: Tier, dates: DateReader
 ) -> Iterator[Entry]:
     label, mark, has_tags = "", None, 0 < len(document.structure.pairs) <= _MOST_PAIRS
-    labels: Counter[tuple[object, str]] = Counter()
+    labels, forms = Counter[tuple[object, str]](), _forms(blocks)
     for block in _pieces(document, blocks, dates):
         # A document's title says nothing that tells one of its notes from another.
         below = [heading for heading in block.headings if heading.level > 1 or heading.line > 2]
@@ -85,6 +92,8 @@ def entries_of(
         if block.kind in ("item", "paragraph") and not entry.raw.lstrip().startswith(("|", "<", "@")):
             read_note(entry, dates)
         entry.topic += _tag_around(document, block) if has_tags else ()
+        if forms and _BOLD_LABEL.match(entry.text) and tuple(h.title for h in block.headings) in forms:
+            entry.tags |= {"record"}
         labels_a_list = block.kind == "paragraph" and (is_label(entry.text) or _leads_in(document, block))
         if block.kind == "item":
             # "For the API:" and "For the worker:" part two lists as headings would.

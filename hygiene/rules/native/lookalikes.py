@@ -145,7 +145,9 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
         return True
     # A plain contradiction turns on a word or two. More may only say it otherwise, or add to it.
     counts = [len(re.findall(r"\w\S*", side)) for side in (words.left, words.right)]
-    return words.overlap < _LEAST_OVERLAP_OF_STEPS or min(filter(None, counts), default=0) > 2
+    return (
+        words.overlap < _LEAST_OVERLAP_OF_STEPS or min(filter(None, counts), default=0) > 2 or sum(counts) > 5
+    )
 
 
 def are_whole_rules(native: Native, *entries: Entry) -> bool:
@@ -228,5 +230,7 @@ def _other_subject(native: Native, first: Entry, second: Entry) -> bool:
     if first.file == second.file or not (_lead(first) and _lead(second)):
         return False
     ours, theirs = native.files[first.file], native.files[second.file]
-    on_demand = ours.on_demand or theirs.on_demand
-    return on_demand or _under_other_headings(first, second) or ours.folder != theirs.folder
+    stands_alone = (
+        ours.on_demand or theirs.on_demand or not (first.topic or first.layout in INSTRUCTION_LAYOUTS)
+    )
+    return stands_alone or _under_other_headings(first, second) or ours.folder != theirs.folder

@@ -34,6 +34,9 @@ _LEAST_WORDS_ON_DEMAND = 8
 # Under two different headings, a shorter line is a member of two lists.
 _LEAST_WORDS_UNDER_ANY_HEADING = 4
 
+# Less than this is a reminder, which costs less to load than a finding does to read.
+_LEAST_REPEATED_CHARACTERS, _LEAST_REPEATED_SHARE = 400, 0.1
+
 Pairs = list[tuple[Entry, Entry]]
 
 
@@ -207,6 +210,11 @@ def repeats(context: Context, native: Native) -> Output:
     for first, second in dict.fromkeys([*sections, *pairs]):
         whole, single = sections[first, second], pairs[first, second]
         found = [*((kept.as_entry(), copy.as_entry()) for kept, copy in whole), *single]
+        least = min(
+            _LEAST_REPEATED_CHARACTERS, _LEAST_REPEATED_SHARE * len(native.files[second].document.text)
+        )
+        if sum(len(copy.raw) for _, copy in found) < least:
+            continue
         counts = [plural(len(whole), "section")] * bool(whole) + [
             plural(len(single), "entry", "entries")
         ] * bool(single)

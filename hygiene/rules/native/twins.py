@@ -5,11 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
+from hygiene.config.agents import AGENTS
 from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.native.finder import folder_of
 from hygiene.layouts.native.layout import Native
 from hygiene.layouts.native.loads import unsent_lines
 from hygiene.markdown.blocks import unformatted
+from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import excerpt, listing, plural
 from hygiene.model.findings import Finding, Place
 from hygiene.rules.context import Context, Output
@@ -29,6 +31,7 @@ _LEAST_SHARE_OF_MAIN, _LEAST_SHARE_OF_NOTES = 0.5, 0.75
 # A line in more files than this is a template's.
 _MOST_HOLDERS = 6
 _MOST_PLACES = 20
+_AN_AGENT = regex(rf"(?i)\b(?:{'|'.join(AGENTS)})\b")
 
 Lines = dict[str, int]
 """By its words, the number of each line that says something."""
@@ -66,7 +69,9 @@ def _alike(files: list[NativeFile], least: float) -> Iterator[tuple[NativeFile, 
 
 
 def _drift(file: NativeFile, own: Lines, other: Lines) -> list[Place]:
-    numbers = sorted(own[text] for text in own.keys() - other.keys())
+    """A line that names an agent was written for that one."""
+    differing = (own[text] for text in own.keys() - other.keys())
+    numbers = sorted(n for n in differing if not _AN_AGENT.search(file.document.bare[n]))
     return [
         Place(file.path, n + 1, excerpt(file.document.bare[n], 100), file.document.private) for n in numbers
     ]
@@ -107,7 +112,10 @@ def twins(context: Context, native: Native) -> Output:
                 continue
             named.add(second.path)
             sides = [side for side in (_drift(second, theirs, ours), _drift(first, ours, theirs)) if side]
-            if family.startswith("skill ") and not (sides and _were_the_same(context, first, second)):
+            # Copies for several agents are in order as long as they agree.
+            if family.startswith(("main ", "skill ")) and not sides:
+                continue
+            if family.startswith("skill ") and not _were_the_same(context, first, second):
                 continue
             drift = "; ".join(
                 f"only {side[0].file} has {'lines' if side[1:] else 'line'} {listing([str(p.line) for p in side])} "
@@ -115,7 +123,7 @@ def twins(context: Context, native: Native) -> Output:
                 for side in sides
             )
             shared = plural(len(ours.keys() & theirs.keys()), "line")
-            how = "They do not differ yet."
+            how = "They do not differ."
             if drift:
                 how = f"They share {shared} and have drifted apart: {drift}."
             remedy = _remedy(first, second, both_have_more=len(sides) > 1)

@@ -64,8 +64,7 @@ def _may_be_a_sample(mention: Mention, verdict: Verdict, about_the_project: Cont
     if claim.form == "source" and claim.name.isidentifier():
         return True
     if entry.layout == "documents" and claim.kind == "path":
-        is_bound = verdict.is_unambiguous or (mention.rows and verdict.commit)
-        return not (_cites_the_code(mention, verdict) and is_bound)
+        return not (_cites_the_code(mention, verdict) and (verdict.is_unambiguous or mention.rows))
     if entry.layout in REFERENCE_LAYOUTS and claim.kind == "path":
         is_its_own = verdict.subject.startswith(posixpath.dirname(entry.file) + "/")
         return "/" not in claim.name and not (verdict.is_unambiguous or is_its_own or mention.rows)

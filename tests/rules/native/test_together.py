@@ -143,3 +143,20 @@ def test_a_skill_that_was_adapted_from_the_start_has_not_drifted(repo):
         )
     repo.commit()
     assert repo.check()["findings"] == []
+
+
+@pytest.mark.parametrize(("repeated", "found"), [(1, []), (12, ["duplicate"])])
+def test_a_reminder_in_a_long_file_is_no_finding(repo, repeated, found):
+    rules = [f"- Tag crate {n} of the harvest with its own colour.\n" for n in range(100, 130)]
+    own = "".join(f"- Call `weigh_{n}()` for scale {n}.\n" for n in range(30))
+    repo.write("CLAUDE.md", "".join(rules[:12]))
+    repo.write(".claude/rules/scales.md", own + "".join(rules[:repeated]))
+    assert [code for code in codes(repo.check()) if code == "duplicate"] == found
+
+
+def test_sections_with_one_title_each_keep_their_own_fields(repo):
+    form = "## Previous task\n\n- **Plan folder:** `plans/{}/`\n- **Status:** planned, and waiting for the backend\n\n"
+    repo.write(".claude/memory/MEMORY.md", "- [Tasks](tasks.md)\n")
+    repo.write(".claude/memory/tasks.md", "".join(map(form.format, ("docker", "mysql", "bugs"))))
+    result = repo.check()
+    assert (result["findings"], result["proposals"]) == ([], [])

@@ -76,7 +76,21 @@ def test_serenas_global_memories_lie_elsewhere(repo):
     assert [place["text"] for f in repo.check()["findings"] for place in f["places"]] == ["naming"]
 
 
+@pytest.mark.parametrize("line", ["Sign each entry.", "This file guides {}."])
+def test_twins_that_differ_only_in_whom_they_address_have_not_drifted(repo, line):
+    change(repo, {f"{name}.md": f"{notes(8)}\n{line.format(name)}\n" for name in ("CLAUDE", "GEMINI")})
+    assert repo.check()["findings"] == []
+
+
+def test_gemini_loads_the_file_in_a_folder_that_its_settings_name(repo):
+    change(repo, {".gemini/GEMINI.md": notes(3)})
+    assert [finding["code"] for finding in repo.check()["findings"]] == ["never-loaded"]
+    change(repo, {".gemini/settings.json": '{"context": {"fileName": ".gemini/GEMINI.md"}}'})
+    assert repo.check()["findings"] == []
+
+
 def test_twins_with_words_of_their_own_are_not_told_to_import_each_other(repo):
-    change(repo, {f"{name}.md": f"{notes(8)}\nSign each entry as {name}.\n" for name in ("CLAUDE", "GEMINI")})
+    own = {"CLAUDE.md": "Sign each entry as the writer.", "GEMINI.md": "Sign each entry as the reviewer."}
+    change(repo, {path: f"{notes(8)}\n{line}\n" for path, line in own.items()})
     (finding,) = repo.check()["findings"]
     assert "a file of its own" in finding["message"]
