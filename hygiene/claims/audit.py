@@ -33,7 +33,7 @@ def latest_verdicts(records: Iterable[Audited]) -> dict[str, Audited]:
     """Returns the last verdict on each key. A correction's proof also holds for its new text."""
     last: dict[str, Audited] = {}
     for record in records:
-        last[record.key] = record
+        last |= dict.fromkeys(filter(None, (record.key, record.repaired)), record)
         for key in {record.successor, *record.added} - {"", record.key}:
             last[key] = record.model_copy(update={"verdict": "holds"})
     return last

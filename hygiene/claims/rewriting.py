@@ -1,6 +1,7 @@
 """A reader's new words for a statement. They take its place and its shape, and can forge nothing."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -36,13 +37,20 @@ _MARKS = {
 
 def fitted(statement: Statement, text: str) -> str:
     """With the bullet and the indentation of the old one, which a reader may leave out or add."""
-    text, old = text.replace("\r\n", "\n").strip("\n").rstrip(), statement.text
+    text, old = (
+        text.replace("\r\n", "\n").removeprefix(f"{statement.id} ").strip("\n").rstrip(),
+        statement.text,
+    )
     if statement.shape == "fact":
         return re.sub(r"\A\s*+(?:[-*+] )?(?:fact: )?", "", text)
     if statement.shape == "heading" and heading_level(old):
         return f"{'#' * heading_level(old)} {text.lstrip('# ')}"
     if statement.shape == "fence" and not FENCE.match(text.partition("\n")[0]):
         return "\n".join([old.partition("\n")[0], text, old.rpartition("\n")[2]])
+    if statement.shape == "fence" and not text.partition("\n")[0].strip("`~ "):
+        text = text.replace("\n", old.partition("\n")[0].lstrip("`~ ") + "\n", 1)
+    if statement.shape == "paragraph" and old.startswith("> ") and not text.startswith(">"):
+        return textwrap.indent(text, "> ")
     if statement.shape == "bullet" and (bullet := BULLET.match(old)):
         first, *rest = BULLET.sub("", text.lstrip(), count=1).split("\n")
         hanging = " " * len(bullet[0])
@@ -89,6 +97,13 @@ def _forged(statement: Statement, text: str) -> str:
     return "an HTML comment" if next(comments) != next(comments) else ""
 
 
+def _dropped(statement: Statement, text: str) -> str:
+    """Returns a date, a tag or a field that decides the note's life, and that the text lacks."""
+    dated = statement.entry.dated if statement.entry.ages else None
+    marks = [*_MARKS["a tag or a field"].findall(statement.text), *([dated.text] if dated else [])]
+    return next((mark for mark in marks if mark in statement.text and mark not in text), "")
+
+
 def text_fault(statement: Statement, text: str) -> str:
     """Why this text, once fitted, cannot stand there. Empty if it can."""
     if not re.search(r"\w", text) or text.split() == statement.text.split():
@@ -97,6 +112,8 @@ def text_fault(statement: Statement, text: str) -> str:
         return "the new text holds a suspected secret, or the mask of one"
     if printable(text) != text or len(text) > len(statement.text) + _MOST_ADDED_CHARACTERS:
         return f"the new text has a control character, or adds over {_MOST_ADDED_CHARACTERS:,} characters"
+    if mark := _dropped(statement, text):
+        return f"the new text must keep `{mark.strip()}`"
     return (forged := _forged(statement, text)) and f"the new text would forge structure: it has {forged}"
 
 
@@ -173,17 +190,31 @@ def _in_its_list(document: Document, statement: Statement, end: int, text: str) 
     return whole, "\n".join(lines).strip("\n")
 
 
+def _section(document: Document, heading: Entry) -> Entry:
+    under = [block for block in document.blocks if any(h.line == heading.start for h in block.headings)]
+    # The definitions at the foot of a section may serve links elsewhere.
+    last = next(block for block in reversed(under) if not DEFINITION.match(document.bare[block.start]))
+    section = Entry.lines_of(document, heading.start, last.end, heading.layout)
+    return replace(section, tier=heading.tier, headings=heading.headings)
+
+
+def taken_along(document: Document, statement: Statement) -> str:
+    """Returns a hash of what stands under a heading or an item."""
+    lines = statement.entry.body.split("\n")
+    under = "\n".join(lines[statement.end : _end_with_items(statement, lines)])
+    text = _section(document, statement.entry).raw if statement.shape == "heading" else under
+    return digest(unformatted(text))[:12]
+
+
 def rewritten(document: Document, statement: Statement, text: str) -> tuple[Entry, str]:
     """The lines to edit, and what they become. No text takes the statement away, and a heading's section with it."""
     entry = statement.entry
     if statement.shape == "fact":
         return entry, text and reworded(entry, text)
     if statement.shape == "heading" and not text:
-        under = [block for block in document.blocks if any(h.line == entry.start for h in block.headings)]
-        # The definitions at the foot of a section may serve links elsewhere.
-        last = next(block for block in reversed(under) if not DEFINITION.match(document.bare[block.start]))
-        section = Entry.lines_of(document, entry.start, last.end, entry.layout)
-        return replace(section, tier=entry.tier, headings=entry.headings), ""
+        return _section(document, entry), ""
+    # A step may have another number by now.
+    text = fitted(statement, text) if text and statement.shape == "bullet" else text
     lines = entry.body.split("\n")
     end, text = _around_its_items(statement, lines, text) if text else (_end_with_items(statement, lines), "")
     if entry.is_whole:

@@ -80,7 +80,9 @@ def plan_fix(project: Project, person: Person) -> Plan:
             verified -= {proposal.target for proposal in plan.applied}
     plan.reported = [finding for finding in plan.state.findings if finding.code in _ABOUT_CLAIMS]
     plan.notices += (*(f"Not mended: {why}." for why in refused.values()), *_left(plan))
-    plan.report["diff"] = diff_between(project.workspace, plan.workspace, plan.start.memory.documents)
+    # A mended link may bring another page into view.
+    files = {*plan.start.memory.documents, *plan.state.memory.documents}
+    plan.report["diff"] = diff_between(project.workspace, plan.workspace, files)
     return plan
 
 

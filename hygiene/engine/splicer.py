@@ -124,6 +124,7 @@ class Splicer:
         gone = {line for splice in removals for line in range(splice.start, splice.end)}
         staying = {block.start for block in structure.empty_headings()}
         staying |= {s.start for s in self.memory.sections if s.document.path == document.path and s.level}
+        staying |= {splice.start for splice in splices if splice.lines and splice.end > splice.start}
         inserts: dict[int, int] = {}
         for splice in (splice for splice in splices if splice.start == splice.end):
             if first := next((line for line in splice.lines if line.strip()), ""):

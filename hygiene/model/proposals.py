@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Self
@@ -56,8 +56,8 @@ class Proposal:
     """The fault that it answers for, which the verifier then does not excuse."""
     is_repair: bool = False
     """The project itself shows its one right answer, so `hygiene fix` applies it."""
-    repaired: Sequence[tuple[str, int, str]] = ()
-    """The file, line and words of each stale literal that it mends. Empty if it answers for whole entries."""
+    repaired: Mapping[tuple[str, int, str], str] = field(default_factory=dict)
+    """By its file, line and words, what each stale literal becomes. Empty if it answers for whole entries."""
     shown_is_enough: bool = False
     """Its gate is `human`, but once it is verified a person need only see it in a diff."""
     verified: Decision | None = None

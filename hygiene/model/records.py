@@ -246,10 +246,14 @@ class Audited(Record):
     """The key that it will then have, and for which the same proof holds."""
     added: list[str] = []
     """The keys of the further items or rows that the text brings."""
+    repaired: str = ""
+    """The key that a certain repair will give the statement, for which the verdict holds too."""
     names: Annotated[list[_Short], Field(max_length=20)] = []
     """For `rule`, the code that the statement names."""
     seen: str = ""
-    """A hash of that code."""
+    """A hash of that code, or for `obsolete` of what stood under the statement."""
+    proposal: str = ""
+    """For `obsolete`, the key of the removal as it first stood. To decline that is final."""
     findings: list[str] = []
     """A hash of each literal that a checker had found false and left, so that no reader is asked about it twice."""
 

@@ -9,7 +9,7 @@ from hygiene.claims.statements import Statement
 from hygiene.config.agents import INSTRUCTION_LAYOUTS
 from hygiene.engine.survey import Survey
 from hygiene.markdown.words import digest
-from hygiene.rules.audited import FOUND_FALSE
+from hygiene.rules.audited import FOUND_FALSE, has_outgrown, is_declined
 
 # Why a statement waits, the most urgent first.
 _LOST_PROOF, _SUSPECT, _AT_START_UP, _ON_DEMAND, _CODE_CHANGED, _DUE = range(6)
@@ -88,6 +88,8 @@ def to_read(state: Survey, *, private: bool) -> list[AuditedStatement]:
     def need(read: AuditedStatement) -> int | None:
         statement, record = read.statement, read.record
         if read.state == "unconfirmed":
+            return _LOST_PROOF
+        if record and has_outgrown(context, statement, record) and not is_declined(context, record.proposal):
             return _LOST_PROOF
         if not record and statement.entry.file in general:
             return None

@@ -1,6 +1,7 @@
 """Reads an answer: a JSON array or JSON Lines. A bad row is refused, and the others count."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple, TypeVar
 
@@ -12,12 +13,15 @@ from hygiene.model.records import Judged, Proof
 from hygiene.model.result import Refusal
 
 Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [] if value is None else [value])
+InLowerCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 _PROOFS = (
     {"path", "quote"}, {"exists"}, {"absent"}, {"absent", "within"}, {"count", "total"},
     {"count", "total", "within"}, {"commit"},
 )  # fmt: skip
 # A model may talk, or open a fence, before it answers.
 _OPENING = regex(r"(?m)^[ \t]*+(?:\[\s*+(?:[{\]]|\Z)|\{\s*+\")|\[\s*+\{\s*+\"")
+_ROWS = r"\[(?=\s*+\{\s*+\"id\")"
+_MORE_ROWS, _WRAPPED_ROWS = regex(_ROWS), regex(rf"\s*+\{{\s*+\"\w++\": *+{_ROWS}")
 _BETWEEN_ROWS = regex(r"[\s,]*+")
 _Row = TypeVar("_Row", bound=BaseModel)
 
@@ -25,21 +29,26 @@ _Row = TypeVar("_Row", bound=BaseModel)
 class Row(BaseModel):
     id: Annotated[list[str], Listed, Field(min_length=1)]
     """Several statements may share a verdict and its proof."""
-    verdict: Judged
+    verdict: Annotated[Judged, InLowerCase]
     text: str | None = None
-    edits: Annotated[list[tuple[str, str]], Field(max_length=50)] = []
+    edits: Annotated[list[tuple[str, str]], Listed, Field(max_length=50)] = []
     """In place of `text`: old words and new ones, which spares writing a long statement out again."""
     proof: Annotated[list[Proof], Listed, Field(max_length=10)] = []
 
     def text_for(self, old: str) -> str:
         """Raises ValueError if an edit has no one place."""
-        for words, new in self.edits if not self.text else ():
-            if old.count(words) != 1 or not words:
-                raise ValueError(
-                    f'the statement must have "{excerpt(words)}" exactly once, for it to be edited'
-                )
-            old = old.replace(words, new)
-        return self.text or old
+        if self.text:
+            return self.text
+        edits = dict(self.edits)
+        if amiss := [words for words in edits if old.count(words) != 1 or not words]:
+            raise ValueError(
+                f'the statement must have "{excerpt(amiss[0])}" exactly once, for it to be edited'
+            )
+        # All at once, since one edit's new words may be another's old ones.
+        text, made = re.subn("|".join(map(re.escape, edits)), lambda match: edits[match[0]], old)
+        if made < len(edits):
+            raise ValueError("two of its edits overlap")
+        return text
 
     @property
     def fault(self) -> str:
@@ -60,11 +69,17 @@ class Answer(NamedTuple):
     fault: str = ""
 
 
-def _array_at(text: str, start: int) -> Answer:
+def _arrays_from(text: str, start: int) -> Answer:
     """Row by row, so that an answer that was cut off keeps the rows that were paid for."""
     rows: list[tuple[int, str]] = []
     decoder = json.JSONDecoder()
-    while (gap := _BETWEEN_ROWS.match(text, start)) and not text.startswith("]", gap.end()):
+    while gap := _BETWEEN_ROWS.match(text, start):
+        if text.startswith("]", gap.end()):
+            # A model may go on, or think again, in a second array.
+            if not (more := _MORE_ROWS.search(text, gap.end())):
+                break
+            start = more.end()
+            continue
         try:
             start = decoder.raw_decode(text, gap.end())[1]
         except (ValueError, RecursionError):
@@ -76,8 +91,8 @@ def _array_at(text: str, start: int) -> Answer:
 def answer_in(text: str) -> Answer:
     if not (opening := _OPENING.search(text)):
         return Answer([], f'its answer is no JSON array of verdicts: "{excerpt(text, 80)}"')
-    if opening[0].lstrip().startswith("["):
-        return _array_at(text, text.index("[", opening.start()) + 1)
+    if opening[0].lstrip().startswith("[") or _WRAPPED_ROWS.match(text, opening.start()):
+        return _arrays_from(text, text.index("[", opening.start()) + 1)
     lines = enumerate(text.split("\n"), 1)
     return Answer([(number, line) for number, line in lines if line.lstrip().startswith("{")])
 

@@ -25,7 +25,7 @@ from hygiene.reader.questions import Answered, open_questions, plan_answers
 from hygiene.reader.queue import to_read
 from hygiene.reader.rows import Answer, Row, answer_in, rows_of
 from hygiene.reader.submit import UNKNOWN_ID, plan_submission
-from hygiene.reader.verify import Change, Ruling, plan_rulings, settled, strictest, tasks_to_verify
+from hygiene.reader.verify import Change, Ruling, plan_rulings, settled, strictest, tasks_to_verify, to_verify
 from hygiene.store.commit import SUBJECT, commit_whole
 
 _TASK_TOKENS = 8000
@@ -217,8 +217,14 @@ class _Session:
             )
 
     def settle(self, *, must_finish: bool = False) -> None:
-        if unfinished := self.verify(is_last=False, must_finish=must_finish):
-            self.complete(unfinished)
+        def waiting() -> set[str]:
+            return {proposal.id for proposal in to_verify(self.state, private=self.options.private)}
+
+        asked = waiting()
+        unfinished = self.verify(is_last=False, must_finish=must_finish)
+        self.complete(unfinished)
+        # A removal that is declined uncovers the corrections inside it.
+        if unfinished or waiting() - asked:
             self.verify(is_last=True)
 
     def run(self) -> None:

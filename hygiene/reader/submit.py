@@ -1,6 +1,7 @@
 """`hygiene audit --submit`: each verdict is checked, and stored with its proof or refused with its reason."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -9,7 +10,7 @@ from hygiene.claims.checkers import verdicts_on
 from hygiene.claims.checkers.paths import made_up
 from hygiene.claims.mentions import mentions_in
 from hygiene.claims.named import named_in, state_of
-from hygiene.claims.rewriting import fitted
+from hygiene.claims.rewriting import fitted, taken_along
 from hygiene.claims.statements import Statement, key_of, statements_of
 from hygiene.engine.leaks import LEAK, leaks
 from hygiene.engine.plan import Plan
@@ -25,7 +26,7 @@ from hygiene.markdown.pieces import pieces
 from hygiene.markdown.secrets import find_secrets
 from hygiene.markdown.words import estimate_tokens, excerpt, safe_to_show
 from hygiene.model.proposals import Answer
-from hygiene.model.records import Audited
+from hygiene.model.records import Audited, Proof
 from hygiene.model.result import Refusal, Result
 from hygiene.project import Project
 from hygiene.reader.queue import copies_of, findings_on, to_read
@@ -33,7 +34,7 @@ from hygiene.reader.rows import Row, rows_of, submitted
 from hygiene.rules.audited import correction, edit_fault
 from hygiene.rules.context import Context
 
-_MOST_WATCHED = 8
+_MOST_WATCHED, _MOST_PROOFS = 8, 10
 UNKNOWN_ID = "no statement has this id now. It may have been edited since the packet was made"
 
 
@@ -65,17 +66,41 @@ def _trial_fault(context: Context, statement: Statement, record: Audited) -> str
     except (ApplyError, InputError) as error:
         remedy = ". Call it `wrong`, and reword it" if record.verdict == "obsolete" else ""
         return f"it cannot be applied: {str(error).partition(', so nothing')[0]}{remedy}"
+    if record.verdict == "obsolete":
+        document = context.memory.documents[statement.entry.file]
+        record.seen, record.proposal = taken_along(document, statement), proposal.key
     if record.verdict != "wrong" or not (new := _as_corrected(trial.memory, statement, record.text)):
         return ""
     record.successor, *record.added = (each.key for each in new)
+    beside = (s for s, *_ in context.audit.all if s.section == statement.section and s is not statement)
+    if record.added and {unformatted(s.text) for s in beside} & {unformatted(each.text) for each in new}:
+        return "the new text repeats a statement that stands beside or under it. Give only its own lines"
     stale = next((words for each in new for words in _stale_words(context.project, statement, each)), "")
     return stale and f"the new text does not pass the checkers: {stale}"
+
+
+def _from_the_top(context: Context, proof: Proof) -> Proof:
+    """The agent sees the files under `project/`, and may name them so."""
+    if "project" in context.project.codebase.tracked:
+        return proof
+    paths = proof.model_dump(include={"path", "exists", "absent", "count", "within"}, by_alias=False)
+    return proof.model_copy(update={key: path.removeprefix("project/") for key, path in paths.items()})
+
+
+def _with_repairs(state: Survey, statement: Statement, text: str) -> str:
+    """Makes the statement's certain repairs in the text. Once it is reworded, they are certain no more."""
+    places = set(statement.places)
+    for proposal in state.context.once(_with_repairs, lambda: [p for p in state.proposals if p.repaired]):
+        for (file, line, old), new in proposal.repaired.items():
+            if new and (file, line) in places and new not in text and text.count(old) == 1:
+                text = re.sub(rf"(?<![\w./-]){re.escape(old)}(?![\w/-]|\.\w)", new.replace("\\", r"\\"), text)
+    return text
 
 
 def _judge(state: Survey, statement: Statement, row: Row, by: str) -> Audited | str:
     """The record, or why there is none."""
     context = state.context
-    proof = [] if row.verdict in ("rule", "unknown") else row.proof
+    proof = [] if row.verdict in ("rule", "unknown") else [_from_the_top(context, each) for each in row.proof]
     if fault := row.fault or next(filter(None, map(context.project.proofs.fault, proof)), ""):
         return fault
     if any(posixpath.normpath(each.path or each.within) == statement.entry.file for each in proof):
@@ -84,6 +109,7 @@ def _judge(state: Survey, statement: Statement, row: Row, by: str) -> Audited | 
         text = fitted(statement, row.text_for(statement.text)) if row.verdict == "wrong" else ""
     except ValueError as error:
         return str(error)
+    text = _with_repairs(state, statement, text)
     said = " ".join([text, *(f"{p.absent} {p.count}" for p in proof)])
     if not statement.entry.private and leaks(context.project, said, (p.quote for p in proof)):
         return f"{LEAK}. Say it in the words of the tracked files"
@@ -99,7 +125,11 @@ def _judge(state: Survey, statement: Statement, row: Row, by: str) -> Audited | 
     if row.verdict == "rule" and not find_secrets(statement.text):
         record.names = list(islice(named_in(context.project.codebase, statement.text), _MOST_WATCHED))
         record.seen = state_of(context.project.codebase, record.names)
-    return (row.verdict in ("wrong", "obsolete") and _trial_fault(context, statement, record)) or record
+    if row.verdict in ("wrong", "obsolete"):
+        return _trial_fault(context, statement, record) or record
+    if (mended := _with_repairs(state, statement, statement.text)) != statement.text:
+        record.repaired = key_of(statement.entry.file, mended)
+    return record
 
 
 def _with_ids_spelled_out(rows: Sequence[Row], among: Sequence[str]) -> Iterator[tuple[str, Row]]:
@@ -110,6 +140,13 @@ def _with_ids_spelled_out(rows: Sequence[Row], among: Sequence[str]) -> Iterator
         first, _, last = (part.strip() for part in name.partition(".."))
         if first in places and last in places and row.verdict not in ("wrong", "obsolete"):
             yield from ((each, row) for each in among[places[first] : places[last] + 1] if each not in own)
+        elif row.edits:
+            # One row for each fault of a statement is one correction.
+            parts = [other for each, other in named if each == name and other.edits]
+            edits = dict(edit for part in parts for edit in part.edits)
+            proof = [each for part in parts for each in part.proof][:_MOST_PROOFS]
+            if row is parts[-1]:
+                yield name, row.model_copy(update={"edits": list(edits.items()), "proof": proof})
         else:
             yield name, row
 

@@ -18,7 +18,7 @@ from hygiene.markdown.words import estimate_tokens, excerpt, safe_to_show
 from hygiene.model.proposals import Proposal, is_question, is_verified
 from hygiene.model.serialization import JsonModel
 from hygiene.project import Project
-from hygiene.reader.rows import Listed
+from hygiene.reader.rows import InLowerCase, Listed
 
 _LINES_AROUND = 6
 _STRICTNESS = ("approve", "incomplete", "ask", "reject")
@@ -37,7 +37,7 @@ class Change(JsonModel):
 
 class Ruling(BaseModel):
     id: Annotated[list[str], Listed]
-    verdict: Literal["approve", "reject", "ask", "incomplete"]
+    verdict: Annotated[Literal["approve", "reject", "ask", "incomplete"], InLowerCase]
     reason: str | None = None
     harm: object = None
     also: Annotated[list[str], Listed] = []

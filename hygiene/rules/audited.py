@@ -1,6 +1,6 @@
 """What a reader has found false becomes a proposal, which someone else must approve."""
 
-from hygiene.claims.rewriting import rewritten, text_fault
+from hygiene.claims.rewriting import rewritten, taken_along, text_fault
 from hygiene.claims.statements import Statement
 from hygiene.markdown.words import digest, excerpt, lines_only_in
 from hygiene.model.edits import Archive, Move, Replace
@@ -65,6 +65,16 @@ def edit_fault(context: Context, statement: Statement, record: Audited) -> str:
     return ""
 
 
+def has_outgrown(context: Context, statement: Statement, record: Audited) -> bool:
+    """True if other text stands under it than when it was called obsolete."""
+    document = context.memory.documents[statement.entry.file]
+    return bool(record.proposal) and record.seen != taken_along(document, statement)
+
+
+def is_declined(context: Context, key: str) -> bool:
+    return context.decided.verdict(key) in ("reject", "uncounted")
+
+
 def _corrections(context: Context) -> list[tuple[Statement, Proposal]]:
     """Less those within text that another one removes. An edit to a whole list comes after those to its steps."""
     made: list[tuple[Statement, Proposal]] = []
@@ -72,11 +82,12 @@ def _corrections(context: Context) -> list[tuple[Statement, Proposal]]:
     for statement, state, record, _ in context.audit.all if context.is_audited else ():
         if state not in ("wrong", "obsolete") or not record or edit_fault(context, statement, record):
             continue
-        if removed and removed.file == statement.entry.file and statement.line <= removed.end:
+        is_taken_along = removed and removed.file == statement.entry.file and statement.line <= removed.end
+        if is_taken_along or has_outgrown(context, statement, record):
             continue
         made.append((statement, proposal := correction(context, statement, record)))
         is_removal = isinstance(proposal.edits(Answer())[0], Move)
-        if is_removal and context.decided.verdict(proposal.key) not in ("reject", "uncounted"):
+        if is_removal and not is_declined(context, proposal.key):
             removed = proposal.entries[0]
     return sorted(
         made,

@@ -1,9 +1,11 @@
 """What a correction can do to the text around it, and what each kind of proof notices."""
 
+import json
+
 import pytest
 
-from tests.claims.helpers import change
-from tests.reader.helpers import MENDED, PAY, RULES, THREE, id_of, packet, start, submit
+from tests.claims.helpers import change, rot
+from tests.reader.helpers import APPROVE, MENDED, PAY, RULES, THREE, id_of, packet, start, submit
 
 FIX = ("fix", "--agent", "command")
 GONE = {"verdict": "obsolete", "proof": [{"absent": "ledger.py"}]}
@@ -52,6 +54,18 @@ EDITS = [
         {"3.11": wrong("- Python 3.13")},
         "We test on:\n\n- Python 3.13\n- Python 3.12\n",
     ),
+    (
+        "1. Do:\n   1. Old.\n   2. Pay.\n   3. Ship.\n",
+        {"Old": GONE, "Pay": wrong("Pack.")},
+        "1. Do:\n   1. Pack.\n   2. Ship.\n",
+    ),
+    (
+        "## Five\n\n- Old.\n\n## Pay\n\nNow.\n",
+        {"Five": wrong("Three"), "Old": GONE},
+        "## Three\n\n## Pay\n\nNow.\n",
+    ),
+    ("> Five tries.\n", {"Five": wrong("Three tries.")}, "> Three tries.\n"),
+    ("```json\n[5]\n```\n", {"[5]": wrong("```\n[3]\n```")}, "```json\n[3]\n```\n"),
     (STEPS, {"Ship": GONE}, STEPS.removesuffix("4. Ship.\n")),
     ("1. Build.\n2. Ship.\n", {"Build": wrong("1. Build.\n1. Lint.")}, "1. Build.\n2. Lint.\n3. Ship.\n"),
     ("- Do:\n  1. Build.\n  2. Ship.\n", {"Build": GONE}, "- Do:\n  1. Ship.\n"),
@@ -241,3 +255,76 @@ def test_a_neighbours_correction_outlasts_one_that_goes_back(repo, agent):
     agent.answers(first, second, verifier=[{"pounds": {"verdict": "incomplete"}} | approve, approve])
     repo.json(*FIX)
     assert repo.read("CLAUDE.md").endswith(f"- {MENDED}\n- Prices are in euros.\n")
+
+
+SECTION = "# Shop\n\n## Ledger\n\n- Five tries.\n- Be kind.\n\n## Style\n\nBe neat.\n"
+
+
+@pytest.mark.parametrize("ruling", ["ask", "reject"])
+def test_a_declined_removal_stays_declined_when_its_section_is_corrected(repo, agent, ruling):
+    change(repo, {"pay.py": PAY, "CLAUDE.md": SECTION})
+    verifier = [{"## Ledger": {"verdict": ruling}} | APPROVE, APPROVE]
+    agent.answers({"## Ledger": GONE, "Five": wrong("Three tries.")} | RULES, verifier=verifier)
+    for _ in range(3):
+        repo.hygiene(*FIX)
+        assert repo.read("CLAUDE.md") == SECTION.replace("Five", "Three")
+    assert agent.roles == ["reader", "verifier", "verifier"]
+
+
+@pytest.mark.parametrize(
+    ("dead", "added"), [("## Style", "\n- Never push.\n"), ("- Pay", "  - Never push.\n")]
+)
+def test_a_removal_takes_nothing_that_was_written_after_it(repo, agent, dead, added):
+    change(repo, {"pay.py": PAY, "CLAUDE.md": SECTION + "\n- Pay.\n"})
+    agent.answers({dead: GONE} | RULES, RULES)
+    repo.hygiene(*FIX, "--diff")
+    repo.append("CLAUDE.md", added)
+    assert not repo.json(*FIX)["diff"]
+    assert any(dead in item["text"] for item in agent.tasks[-1]["statements"])
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "tries"), [({"five": wrong("`a.py` tries three times.")}, "three"), ({}, "five")]
+)
+def test_a_verdict_and_a_certain_repair_of_one_line_both_count(repo, agent, verdicts, tries):
+    code = "".join(f"job_{n} = {n}\n" for n in range(9))
+    rot(repo, "`a.py` tries five times.", {"pay.py": PAY, "a.py": code}, {"a.py": None, "b.py": code})
+    agent.answers(verdicts | RULES)
+    repo.hygiene(*FIX)
+    assert f"- `b.py` tries {tries} times.\n" in repo.read("CLAUDE.md")
+    assert not repo.json(*FIX)["diff"] and agent.roles.count("reader") == 1
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "cause"),
+    [
+        ("- Five tries:\n  - one is quick\n", "- Three tries:\n  - one is quick", "repeats"),
+        ("- [pin] Five tries.\n", "- Three tries.", "must keep `[pin]`"),
+    ],
+)
+def test_a_correction_neither_doubles_nor_drops_what_is_around_its_words(repo, before, text, cause):
+    change(repo, {"pay.py": PAY, "CLAUDE.md": before})
+    assert cause in submit(repo, {"id": id_of(repo, "Five")} | wrong(text), code=1)["refused"][0]["reason"]
+
+
+def edited(*edits):
+    return {"id": "ID", "verdict": "wrong", "edits": edits, "proof": [THREE]}
+
+
+BOTH = edited(["5", "3"], ["3", "8"])
+ANSWERS = [
+    json.dumps([BOTH]),
+    json.dumps([edited(["5", "3"]), edited(["3", "8"])]),
+    json.dumps({"verdicts": [BOTH | {"verdict": "WRONG"}]}),
+    json.dumps([BOTH | {"proof": [THREE | {"path": "project/pay.py"}]}]),
+    json.dumps([{"id": "ID", "verdict": "rule", "edits": None}])
+    + "\nOn second thoughts:\n"
+    + json.dumps([BOTH]),
+]
+
+
+@pytest.mark.parametrize("answer", ANSWERS)
+def test_an_answer_counts_in_the_forms_that_models_give(repo, agent, answer):
+    start(repo, notes=["Retries: 5, workers: 3."])
+    agent.answers({"@say": answer.replace("ID", id_of(repo, "Retries"))})
+    assert not repo.json(*FIX)["refused"] and "Retries: 3, workers: 8." in repo.read("CLAUDE.md")

@@ -163,7 +163,7 @@ def _proposal(context: Context, op: Op, texts: Mapping[Entry, str], found: Seque
     evidence = list(dict.fromkeys(causes))[:10]
     gate: Gate = "human" if any(map(context.is_sensitive, texts)) else "auto"
     reason += f", in {where}"
-    repaired = [(m.entry.file, m.entry.line + m.line, m.claim.written) for m, _ in found]
+    repaired = {(m.entry.file, m.entry.line + m.line, m.claim.written): v.replacement for m, v in found}
     return Proposal(
         op, list(texts), reason, edits, target, gate, evidence=evidence, is_repair=True, repaired=repaired
     )
