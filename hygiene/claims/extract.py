@@ -50,6 +50,7 @@ _VERSION = regex(
     r":?\*{0,2}(?: \| | \(| |@|(?=[=>]=))`?(?P<least>(?:>=|≥) ?)?[v^~=]{0,2}(?P<number>\d{1,4}(?:\.\d{1,4}){0,2})(?:\.x)?"
     r"(?P<plus>\+|`? or (?:later|newer|higher|above))?(?![\w%]|[.,/–-] ?v?\d| (?:and|or|to|through) v?\d| ?[→-]>? ?v?\d)"
 )
+_UNIT = regex(r" (?!is |has )[a-z]{0,20}s\b")
 _IS_CURRENT = regex(r"(?im)\b(?:current|latest)(?: \w+)? (?:version|release)|^[^\w\n]*+version\W*:")
 _PRODUCT = regex(
     r"(?<![\w./@-])(?:(?<=[`*])|(?=[a-z\d_@/-]*+[A-Z]))@?[A-Za-z][\w-]{2,40}(?:/[\w-]{1,40})?(?![\w/-]|\.\w)"
@@ -142,6 +143,9 @@ def versions_in(text: str) -> Iterator[Claim]:
         number = match["number"]
         # A bare "version" is the project's own only where the note calls it current.
         if match["name"].lower() in ("version", "release") and not _IS_CURRENT.search(around):
+            continue
+        # "Under 80 characters" is an amount.
+        if match["name"].islower() and number.isdigit() and _UNIT.match(text, match.end()):
             continue
         yield Claim("version", match["name"], number, symbol=least, start=match.start("number"), value=number)
 

@@ -84,6 +84,9 @@ def successor(code: Codebase, path: str) -> str:
         return stem + "/" if commit and any(name.startswith(stem + "/") for name in commit.changes) else ""
     if not new or _is_retired(path, new):
         return ""
+    # If it has moved on, another file has taken that name since.
+    if any(later.letter(new) == "D" and code.is_after(later, commit) for later in code.commits_of(new)):
+        return ""
     if commit and path in commit.changes and not _is_same_file(code, path, new, commit):
         return ""
     if commit and path not in commit.changes and not _most_arrived(commit, path, new):

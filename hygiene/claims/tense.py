@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from hygiene.claims.claim import Claim
 from hygiene.config.agents import INSTRUCTION_LAYOUTS
+from hygiene.markdown.blocks import BULLET
 from hygiene.markdown.cues import cue
 from hygiene.markdown.dates import is_dated_file
 from hygiene.markdown.patterns import regex
@@ -78,7 +79,7 @@ def is_asserted(claim: Claim, before: str, after: str) -> bool:
 
 def is_warned_of(entry: Entry, claim: Claim) -> bool:
     """An item that is only a name ends the sentence of its lead-in, such as "Never commit:"."""
-    is_bare = entry.topic and entry.text.strip("`*") == claim.written
+    is_bare = entry.topic and BULLET.sub("", entry.text).strip("`*") == claim.written
     return bool(is_bare and cue("warning").search(entry.topic[-1].partition(":")[0]))
 
 

@@ -208,6 +208,12 @@ class CodeWords:
         same = map(str.__eq__, _neighbours(old.replace(word, new_word), new_word), _neighbours(new, new_word))
         if sum(same) < (1 if parts <= new_parts or new_parts <= parts else 2):
             return ""
+        # A new value under a new name may have a new unit.
+        if any(
+            re.search(rf"{re.escape(word)} ?= ?\d", x) and x.replace(word, new_word) not in added
+            for x in lines
+        ):
+            return ""
         # With nothing of the old name in it, it may be another thing that took over one line.
         is_thorough = all(line.replace(word, new_word) in added for line in lines if _is_code_line(line))
         # Nor is one plain word in place of a compound likely to be the same thing.

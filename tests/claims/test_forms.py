@@ -46,9 +46,25 @@ def test_a_version_is_mended_however_its_file_spells_the_name(repo, name, file, 
 SWITCH = 'on = os.getenv("{}")\nif {}on:\n    fake()\n'
 GEM = {"Gemfile": 'gem "rails", "~> 7.1.0"\n'}
 NEWER_GEM = {"Gemfile": 'gem "rails", "~> 7.2.0"\n'}
+CI, WAIT = ".github/workflows/ci.yml", "TIMEOUT_{0} = {1}\nwait(TIMEOUT_{0})\n"
 LEFT = [
     ("Rails 7.1 defaults are loaded at the start.", GEM, NEWER_GEM),
     ("`normalizes` needs Rails 7.1", GEM, NEWER_GEM),
+    ("Rails 7.1 ist veraltet.", GEM, NEWER_GEM),
+    ("Composite keys (Rails 7.1)", GEM, NEWER_GEM),
+    ("## Known bad versions\n\n- Rails 7.1\n", GEM, NEWER_GEM),
+    ("Rails 7.1.0", GEM, {"Gemfile": 'gem "rails", "8.0.0-rc1"\n'}),
+    ("Ubuntu 22.04 (Jammy)", {"Dockerfile": "FROM ubuntu:22.04\n"}, {"Dockerfile": "FROM ubuntu:24.04\n"}),
+    ("Production runs Ubuntu 22.04.", {CI: "runs-on: ubuntu-22.04\n"}, {CI: "runs-on: ubuntu-24.04\n"}),
+    ("The site is on port 3000.", {"api/app.ini": "port=3000\n"}, {"api/app.ini": "port=4000\n"}),
+    ("Subject length: 72", {"a.ini": "line_length = 72\n"}, {"a.ini": "line_length = 88\n"}),
+    ("`TIMEOUT_MS` is short.", {"a.py": WAIT.format("MS", 5000)}, {"a.py": WAIT.format("SECONDS", 5)}),
+    (
+        "`npm install`, not pnpm",
+        {"package-lock.json": "{}\n"},
+        {"package-lock.json": None, "pnpm-lock.yaml": "a: 1\n"},
+    ),
+    ("`cd web && make`", {"web/a.py": CODE}, {"web/a.py": None, "apps/web/a.py": MORE}),
     (
         "`cd api && python bin/a.py`",
         {"api/bin/a.py": CODE, "api/b.py": MORE},
@@ -104,6 +120,34 @@ def test_it_is_found_and_left_where_the_sentence_may_not_stay_true(repo, note, b
 ROUTE = {"routes.py": 'get("/api/posts/:id")\n'}
 STILL_TRUE = [
     ("We adopted Rails 7.1.", GEM, NEWER_GEM),
+    ("Rails 7.1+", GEM, {"Gemfile": 'gem "rails", "< 8.0"\n'}),
+    ("Python 3", {CI: "uses: actions/setup-python@v3\n"}, {CI: "uses: actions/setup-python@v5\n"}),
+    ("pytest 7", {"dev.in": "pytest-cov==7.0\npytest\n"}, {"dev.in": "pytest-cov==8.0\npytest\n"}),
+    ("Keep lines under 80 characters.", {"a.ini": "fail_under = 80\n"}, {"a.ini": "fail_under = 90\n"}),
+    ("## Never commit\n\n- `.env`\n- `keys.json`\n", {"keys.json": CODE}, {"keys.json": None}),
+    ("Branch prefixes: `fix/`, `docs/`", {"docs/a.md": CODE}, {"docs/a.md": None, "site/a.md": CODE}),
+    (
+        "From `mobile/`, run `./bin/go.sh`.",
+        {"bin/go.sh": CODE, "mobile/bin/go.sh": MORE},
+        {"bin/go.sh": None, "tools/go.sh": CODE},
+    ),
+    (
+        "It reads `app.toml`.",
+        {"app.toml": CODE, "main.py": 'load("app.toml")\n'},
+        {"app.toml": None, "sample.toml": CODE},
+    ),
+    (
+        "Import `fmtDate` from `u/index.ts`.",
+        {"u/index.ts": "export function fmtDate() {}\n"},
+        {"u/index.ts": 'export * from "./date";\n', "u/date.ts": "export function fmtDate() {}\n"},
+    ),
+    (
+        "# Notes\n\n```\n"
+        + "".join(f"├── {name}.py\n" for name in "abcde")
+        + "└── logs/  # created at start\n```\n",
+        {f"{name}.py": CODE for name in "abcde"},
+        {"g.py": MORE},
+    ),
     ("`MOST_TRIES` is 2.", {"a.sh": "MOST_TRIES=2\n"}, {"a.sh": "MOST_TRIES=${MOST_TRIES:-2}\n"}),
     ("# Notes\n\n```\n~/.shop/\n├── a.py\n└── b.py\n```\n", {"a.py": CODE}, {"a.py": None}),
     (
@@ -159,3 +203,54 @@ def test_a_folder_comes_and_goes_only_if_it_has_new_files_each_time(repo, second
     change(repo, {f"src/jobs/{second}": None})
     repo.git("clean", "-qfd")
     assert words(repo) == found
+
+
+def scripts(name):
+    return {"package.json": f'{{"scripts": {{\n"{name}": "vite",\n"types": "tsc"\n}}}}\n'}
+
+
+@pytest.mark.parametrize(
+    ("note", "before", "after", "mended"),
+    [
+        ("`npm start`", scripts("start"), scripts("dev"), "`npm run dev`"),
+        ("`npm test`", scripts("test"), scripts("test:unit"), "`npm run test:unit`"),
+        ("`pnpm bootstrap`", scripts("bootstrap"), scripts("setup"), "`pnpm run setup`"),
+        ("`bin/go.sh --fast`", {"bin/go.sh": CODE}, {"bin/go.sh": None, "go.sh": CODE}, "`./go.sh --fast`"),
+        (
+            "Dev port: 5173",
+            {"vite.config.ts": "port: 5173,\n"},
+            {"vite.config.ts": "port: 3001,\n"},
+            "Dev port: 3001",
+        ),
+    ],
+)
+def test_a_mended_command_or_port_works(repo, note, before, after, mended):
+    rot(repo, note, before, after)
+    assert f"+- {mended}" in fix(repo)["diff"]
+
+
+@pytest.mark.parametrize(
+    ("note", "states"),
+    [
+        (
+            "`a.py`",
+            [{"a.py": CODE}, {"a.py": None, "b.py": CODE}, {"b.py": None, "c.py": CODE}, {"b.py": MORE}],
+        ),
+        (
+            "`get_user`",
+            [{"a.py": f"def {verb}_user():\n    pass\n"} for verb in ("get", "fetch", "load", "fetch")],
+        ),
+    ],
+)
+def test_a_rename_is_not_followed_to_a_name_that_was_taken_anew(repo, note, states):
+    rot(repo, f"Logins are in {note}.", *states[:2])
+    for files in states[2:]:
+        change(repo, files)
+    assert len(words(repo)) == 1 and not fix(repo)["diff"]
+
+
+def test_the_diff_shows_a_page_that_a_mended_link_brings_into_view(repo):
+    page = MORE + "\nJobs are in `src/a.py`.\n"
+    moved = {"dev.md": None, "guide.md": page, "src/a.py": None, "src/c.py": CODE}
+    rot(repo, "Read [it](dev.md) first.", {"dev.md": page, "src/a.py": CODE}, moved)
+    assert "+Jobs are in `src/c.py`." in fix(repo, "--diff")["diff"]

@@ -184,11 +184,11 @@ ROTTEN = {
         "It runs on Ruby 3.3.",
     ),
     "a format with no parser": (
-        "Lantern 3.5 draws the pages.",
+        "Lantern 3.5 for the pages.",
         {"mix.lst": "lantern ~> 3.5.20\n"},
         {"mix.lst": "lantern ~> 4.1.0\n"},
         "3.5",
-        "Lantern 4.1 draws the pages.",
+        "Lantern 4.1 for the pages.",
     ),
     "port": (
         "The site is at http://localhost:4310.",

@@ -83,7 +83,8 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
         replacement = f"{new} run {claim.name}" if runs else ""
     # Each tool has its own way to name a workspace.
     replacement = replacement if claim.written.count(" ") == 1 + bool(claim.symbol) else ""
-    detail = f"uses {claim.value}, but {lockfile} has replaced its lockfile"
+    replacement = "" if has_word(mention.line_text.encode(), new) else replacement
+    detail = f"has given way to {new}, whose lockfile is {lockfile}"
     return Verdict(
         claim,
         "wrong",
@@ -122,7 +123,7 @@ def _may_still_run(code: Codebase, mention: Mention, paths: Sequence[str]) -> bo
         for path in (path for path, text in texts.items() if _npm_scripts(text) is None):
             code.unchecked[f"what notes say of {path}"] = "it does not parse"
             return True
-        if claim.value == "npm" and claim.symbol:
+        if claim.value == "npm" and (claim.symbol or claim.name == "test"):
             return False
     if (
         not claim.symbol
@@ -147,7 +148,9 @@ def _script(code: Codebase, mention: Mention, paths: Sequence[str]) -> Verdict |
         return None
     new = words_of_code(code).renamed_to(claim.name, edit)
     if new and _defines(new, edit.path, code.text(edit.path)):
-        replacement = claim.written.removesuffix(claim.name) + new
+        # Without `run`, npm knows few scripts, and any tool's own command comes first.
+        needs_run = claim.value in _LOCKS[0] and (claim.value in ("npm", "bun") or new in _BUILT_IN)
+        replacement = claim.written.removesuffix(claim.name) + "run " * (needs_run and not claim.symbol) + new
         detail, commit = f"is now {new}", edit.commit
         return Verdict(claim, "obsolete", detail, subject=claim.name, commit=commit, replacement=replacement)
     return Verdict(claim, "obsolete", f"is no longer in {edit.path}", subject=claim.name, commit=edit.commit)

@@ -19,6 +19,8 @@ from hygiene.markdown.words import listing
 # Variables that other programs read, whether or not our code names them.
 _OTHERS = regex(r"(?:GITHUB|GH|GIT|CI|NODE|NPM|UV|PIP|RUST|CARGO|JAVA|AWS|XDG|LC|LD|DOCKER|CLAUDE|HTTPS?)_")
 
+_WILDCARD = regex(r"(?m)^(?:export \*|from \S++ import \*|pub use \S+::\*)")
+
 
 def _parts(name: str) -> list[str]:
     return re.split(r"\.|::", name)
@@ -156,7 +158,8 @@ def _left_its_file(code: Codebase, mention: Mention, word: str) -> Verdict | Non
     if not (edit := words.last_removal(word, files)) or files[0] in code.passed_over:
         return None
     detail = f"has left {files[0]}; it is in {listing(sorted(words.holders(word), key=is_test), 2)}"
-    return Verdict(mention.claim, "obsolete", detail, subject=f"{word} in {files[0]}", commit=edit.commit)
+    verdict = Verdict(mention.claim, "obsolete", detail, subject=f"{word} in {files[0]}", commit=edit.commit)
+    return doubt(verdict, "that file may pass it on") if _WILDCARD.search(code.text(files[0])) else verdict
 
 
 def _may_be_put_together(code: Codebase, word: str) -> bool:
@@ -182,7 +185,8 @@ def _gone(code: Codebase, mention: Mention, word: str) -> Verdict | None:
     if word.endswith("_API_KEY") and words.user_of(word.partition("_")[0].lower()):
         return doubt(verdict, "its library may read it")
     new = words.renamed_to(word, edit) if claim.written.endswith(word) else ""
-    if new and has_word(code.read(edit.path), new):
+    later = (each for each in code.edits_of([edit.path]) if code.is_after(each.commit, edit.commit))
+    if new and has_word(code.read(edit.path), new) and all(has_word(code.blob(e.new), new) for e in later):
         replacement = claim.written.removesuffix(word) + new
         detail = f"is now {replacement if claim.name.startswith('--') else new}"
         return replace(verdict, detail=detail, replacement=replacement)

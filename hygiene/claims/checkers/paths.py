@@ -12,7 +12,7 @@ from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_source, is_test, is_vendored
 from hygiene.claims.mentions import Mention
 from hygiene.claims.moves import how_it_went, successor
-from hygiene.claims.words import words_of_code
+from hygiene.claims.words import has_word, words_of_code
 from hygiene.git.log import Commit
 from hygiene.globs import each_match, matching
 from hygiene.markdown.cues import cue
@@ -99,7 +99,9 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
     if base:
         return "./" * written.startswith("./") + posixpath.relpath(f"/{new}", f"/{base}") + slash
     if base is not None:
-        return written.rstrip("/").removesuffix(old) + new + slash
+        # A shell looks for a bare name on its PATH.
+        is_run = mention.is_in_a_command and written == old and "/" in old and "/" not in new + slash
+        return "./" * is_run + written.rstrip("/").removesuffix(old) + new + slash
     # A command runs in the folder that the old path was written from.
     if mention.is_in_a_command:
         folder = old.removesuffix(mention.claim.name)
@@ -147,11 +149,27 @@ def _once_meant(code: Codebase, mention: Mention) -> list[str]:
     return sorted(later, key=lambda path: deletions[path].committed, reverse=True)
 
 
+def _is_entered(code: Codebase, mention: Mention) -> bool:
+    """`cd` needs the whole path, so there a name no longer fits a folder that has moved deeper."""
+    before, meanings = mention.entry.raw[: mention.claim.start], _meanings(code, mention)
+    is_first = before.endswith("cd ") and before.count("cd ") == 1
+    return is_first and code.live.all.isdisjoint(meanings) and not code.gone.all.isdisjoint(meanings)
+
+
 def _still_fits(code: Codebase, mention: Mention, path: str, new: str, commit: Commit) -> bool:
     """A whole path names one file, whatever namesakes it had. Its end names any file that it fits."""
     if not (live := resolved(code, mention)):
         return False
+    if _is_entered(code, mention) and code.is_after(commit, origin_of(code, mention)):
+        return False
     if path not in _meanings(code, mention) or "/" not in mention.claim.name or mention.rows:
+        return True
+    # The note may say from which folder it writes.
+    around = " ".join([*mention.entry.topic[-1:], mention.entry.raw]).lower().encode()
+    folders = (
+        posixpath.basename(each.removesuffix(mention.claim.name).rstrip("/")) for each in live if each != new
+    )
+    if any(has_word(around, folder.lower()) for folder in folders):
         return True
     if new in live and not code.is_after(commit, origin_of(code, mention)):
         return True
@@ -168,7 +186,9 @@ def _came_after_the_note(code: Codebase, mention: Mention, path: str) -> bool:
 
 def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | None:
     claim, path = mention.claim, old[0]
-    if not (commit := code.deleted_in(path)) or code.exists(path) or code.in_submodule(path):
+    # `git mv` leaves an empty folder behind, which no clone has.
+    is_there = code.exists(path) and (code.source.kind(path) == "file" or code.source.names(path))
+    if not (commit := code.deleted_in(path)) or is_there or code.in_submodule(path):
         return None
     if _comes_and_goes(code, path):
         return None
@@ -179,20 +199,20 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
         )
     if _still_fits(code, mention, path, new := successor(code, path), commit):
         return None
+    if not new and all(_came_after_the_note(code, mention, each) for each in old):
+        return doubt(Verdict(claim, "obsolete", "is gone", commit=commit), "it came long after the note")
+    fate = f"is now {new}" if new else how_it_went(code, path)
+    detail = fate if new or claim.name == path else f"({path}) {fate}"
+    verdict = Verdict(
+        claim, "obsolete", detail, new, subject=path, commit=commit, is_void=fate == "was deleted"
+    )
+    # The program may make such a file, or look for one in its user's project.
+    is_a_dead_name = posixpath.splitext(path)[1] and not mention.rows and claim.name not in new
+    users = words_of_code(code).users(claim.name) if is_a_dead_name else ()
+    if user := next((user for user in users if is_source(user) and not is_test(user) and user != new), ""):
+        return doubt(verdict, f"{user} still names it")
     if not new:
-        if all(_came_after_the_note(code, mention, each) for each in old):
-            return doubt(Verdict(claim, "obsolete", "is gone", commit=commit), "it came long after the note")
-        fate = how_it_went(code, path)
-        detail = fate if claim.name == path else f"({path}) {fate}"
-        verdict = Verdict(
-            claim, "obsolete", detail, subject=path, commit=commit, is_void=fate == "was deleted"
-        )
-        # The program may make such a file, or look for one in its user's project.
-        users = (
-            words_of_code(code).users(claim.name) if posixpath.splitext(path)[1] and not mention.rows else ()
-        )
-        user = next((user for user in users if is_source(user) and not is_test(user)), "")
-        return doubt(verdict, f"{user} still names it") if user else verdict
+        return verdict
     agreed = all(successor(code, other) in (new, "") for other in old[1:5])
     if new in code.live.all and new not in code.files:
         # One word such as `views/` may tell what kind of folder is meant, which another name would not.
@@ -203,9 +223,7 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
     new_row = posixpath.join(posixpath.dirname(claim.name), replacement.strip("/"))
     if any(row.path == new_row for row in mention.rows):
         replacement = ""
-    return Verdict(
-        claim, "obsolete", f"is now {new}", new, subject=path, commit=commit, replacement=replacement
-    )
+    return replace(verdict, replacement=replacement)
 
 
 def _in_another_case(code: Codebase, mention: Mention) -> Verdict | None:
@@ -244,7 +262,7 @@ def _never_there(code: Codebase, mention: Mention, rows: Sequence[Mention]) -> V
     if not code.once((_never_there, rows[0]), is_trusted):
         return None
     # Tools make such folders, and people ignore them in settings that no clone has.
-    if re.fullmatch(r"\.[\w-]+/", mention.claim.written):
+    if re.fullmatch(r"\.[\w-]+/", mention.claim.written) or cue("made").search(mention.line_text):
         return None
     # A tree may leave out a level.
     if code.live.ending(mention.claim.written.strip("/")) or code.is_ignored(*meanings):
@@ -291,7 +309,9 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
         if "*" in mention.claim.name:
             if not mention.rows and (verdict := _pattern(code, mention)):
                 yield mention, verdict
-        elif (live := resolved(code, mention)) and (live[0] in meanings or "/" not in mention.claim.name):
+        elif (live := resolved(code, mention)) and (
+            live[0] in meanings or not ("/" in mention.claim.name or _is_entered(code, mention))
+        ):
             yield mention, Verdict(mention.claim, "holds", listing(live), subject=live[0])
         elif (
             (old := _once_meant(code, mention))

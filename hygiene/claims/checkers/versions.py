@@ -15,6 +15,7 @@ from hygiene.claims.checkers.commands import replaced_manager
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_code, is_source, is_test
 from hygiene.claims.mentions import Mention
+from hygiene.claims.tense import is_sample
 from hygiene.claims.words import code_lines, words_of_code
 from hygiene.markdown.cues import cue
 from hygiene.markdown.patterns import regex
@@ -31,6 +32,9 @@ _OTHER_NAMES = {
 }
 _WITH_A_NUMBER = regex(r"(?m)^(?:[^\n\d]*+\d.*|.*+(?=\n[ \t]*+<version>))")
 _SCOPE = regex(r"@([\w.-]++)/[\w.-]*+\Z")
+_ACTION_TAG = regex(r"/[\w-]++@v\Z")
+# After a version: the sentence ends, or goes on to another item, a label or a purpose.
+_ONLY_STATED = regex(r"<>(?:\.x)?[+*`]{0,3}(?: ?(?:[-–—|,;:./]|$)| (?:for|to|with|and) )")
 _WORD = regex(r"[A-Za-z][a-z]*+")
 _DEPENDENCY = regex(
     r"(?<![\w./-])[./-]*+([@\w][\w./-]*+)(?:\[[\w,]*\])?"
@@ -43,7 +47,8 @@ def declaring_files(code: Codebase) -> dict[str, str]:
 
     def read() -> dict[str, str]:
         near = (path for path in code.git.files if path.count("/") <= _DEEPEST and not is_test(path))
-        wanted = [path for path in near if (is_code(path) or "requirements" in path) and not is_source(path)]
+        plain = (path for path in near if ".config." in path or not is_source(path))
+        wanted = [path for path in plain if is_code(path) or "requirements" in path]
         beside = Counter(map(posixpath.dirname, wanted))
         wanted = [path for path in wanted if beside[posixpath.dirname(path)] <= _MOST_IN_A_FOLDER]
         texts = ((path, code.text(path)) for path in wanted if path not in code.memory)
@@ -67,6 +72,8 @@ def _first_words(name: str) -> set[str]:
 @cache
 def _beside(name: str) -> re.Pattern[str]:
     gap = r"(?:/v\d+|[\"'], (?=[\"'][~>= ]*\d))?[^\d\n,]{0,40}?(?:\n\s*<version>)?"
+    # An upper bound and an exclusion give a version that is not in use.
+    gap += r"(?<!<)(?<![<!]=)(?<!< )(?<![<!]= )"
     return re.compile(rf"(?<![A-Za-z])(?i:{_spelling(name)})(?![a-z]){gap}(\d+(?:\.\d+)*)")
 
 
@@ -92,13 +99,21 @@ def _numbers_beside(name: str, text: str) -> Iterator[re.Match[str]]:
     return filter(None, (_beside(name).match(text, start) for start in own))
 
 
+def _is_of_a_longer_name(name: str, match: re.Match[str], whole_file: str) -> bool:
+    """`actions/setup-python@v3` is no Python, and `pytest-cov` no pytest in a file that has both."""
+    if "/" not in name and _ACTION_TAG.search(match.string, max(0, match.start() - 40), match.start(1)):
+        return True
+    is_a_part = re.match(rf"(?i)(?:{_spelling(name)})-(?!version)[a-z][\w-]*+(?!/)", match[0])
+    return bool(is_a_part and re.search(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w-])", whole_file))
+
+
 def _values(name: str, path: str, text: str) -> dict[str, str]:
     """Returns each number that follows the name, by the letters before it on its line."""
     # A file such as `.ruby-version` has the name in its own.
-    text = f"{posixpath.basename(path)} {text}" if text[:1].isdigit() else _lines_with_numbers(text)
+    lines = f"{posixpath.basename(path)} {text}" if text[:1].isdigit() else _lines_with_numbers(text)
     found = {}
-    for match in _numbers_beside(name, text):
-        line = text[max(0, match.start() - 40) : match.start()].rpartition("\n")[2]
+    for match in (m for m in _numbers_beside(name, lines) if not _is_of_a_longer_name(name, m, text)):
+        line = lines[max(0, match.start() - 40) : match.start()].rpartition("\n")[2]
         found[re.sub(r"[\W\d]", "", line + match[0])] = match[1]
     return found
 
@@ -147,12 +162,26 @@ def _is_long(mention: Mention) -> bool:
 
 
 def _only_states_it(mention: Mention) -> bool:
-    """A longer sentence, a condition, a command or a second number may not hold of the new version."""
-    if mention.is_in_a_command:
-        return False
+    """Whatever else a sentence says of a version may not hold of the next one."""
+    before = mention.marked.partition("<>")[0]
     numbers = {found[1] for found in _numbers_beside(mention.claim.name, mention.line_text)}
-    says_more = cue("condition").search(mention.sentence) or cue("more-than-a-version").search(mention.marked)
-    return not (_is_long(mention) or says_more or len(numbers) > 1)
+    is_of_something = before.count("(") > before.count(")") or re.search(r"` [a-z]", before)
+    is_limited = cue("condition").search(mention.sentence) or is_sample(mention.entry.topic[-1:])
+    if mention.is_in_a_command or is_of_something or is_limited or _is_long(mention) or len(numbers) > 1:
+        return False
+    return bool(_ONLY_STATED.search(mention.marked))
+
+
+def _is_what_it_means(code: Codebase, mention: Mention, path: str, keys: Sequence[str], new: str) -> bool:
+    """A runner's version, another folder's port and a longer key may have had the note's number by chance."""
+    name = mention.claim.name
+    if path.startswith(".github/") or (
+        new.count(".") > 1 and re.search(rf"{re.escape(new)}-?[a-z]", code.text(path))
+    ):
+        return False
+    if name.lower() == "port":
+        return mention.entry.file.startswith(posixpath.dirname(path))
+    return not (name.islower() and new.isdigit()) or name in keys
 
 
 def _version(code: Codebase, mention: Mention) -> Verdict | None:
@@ -195,6 +224,7 @@ def _version(code: Codebase, mention: Mention) -> Verdict | None:
         return doubt(verdict, "that is only the least version")
     if precision > 2 and _is_long(mention):
         return doubt(verdict, "the note may tell of that very release")
+    is_certain = is_certain and _is_what_it_means(code, mention, edit.path, keys, min(shortened))
     return (
         replace(verdict, replacement=min(shortened)) if is_certain and _only_states_it(mention) else verdict
     )

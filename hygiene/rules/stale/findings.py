@@ -162,7 +162,8 @@ def _message(group: Sequence[Stale]) -> str:
         said = f"{listing(subjects, 4)} {fate if first.commit else 'are in the drawn tree, but not in the repository'}"
     else:
         names = {"version": first.claim.name, "setting": first.claim.name, "count": first.subject}
-        named = names.get(first.claim.kind, first.claim.written)
+        is_a_tool = first.claim.kind == "command" and first.state == "wrong"
+        named = first.subject if is_a_tool else names.get(first.claim.kind, first.claim.written)
         said = f"`{excerpt(named, 100)}` {first.detail}"
     commit = f": {'commit ' * bool(first.commit.sha)}{first.commit.named}" if first.commit else ""
     return f"{said}{commit}."
