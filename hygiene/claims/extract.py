@@ -144,8 +144,8 @@ def versions_in(text: str) -> Iterator[Claim]:
         # A bare "version" is the project's own only where the note calls it current.
         if match["name"].lower() in ("version", "release") and not _IS_CURRENT.search(around):
             continue
-        # "Under 80 characters" is an amount.
-        if match["name"].islower() and number.isdigit() and _UNIT.match(text, match.end()):
+        # In "under 80 characters" the word names nothing, as it does in "Line length: 80 characters".
+        if match[0].islower() and match[0] == f"{match['name']} {number}" and _UNIT.match(text, match.end()):
             continue
         yield Claim("version", match["name"], number, symbol=least, start=match.start("number"), value=number)
 

@@ -34,7 +34,6 @@ from hygiene.claims.tense import (
 )
 from hygiene.claims.trees import TreeRow, rows_of
 from hygiene.config.agents import INSTRUCTION_LAYOUTS, REFERENCE_LAYOUTS
-from hygiene.markdown.cues import cue
 from hygiene.markdown.document import Document
 from hygiene.markdown.fences import fences_in
 from hygiene.markdown.patterns import regex
@@ -77,9 +76,9 @@ class Mention:
             return False
         # Instructions are there to be followed, so even their examples should name files that exist.
         is_followed = self.entry.layout in INSTRUCTION_LAYOUTS and self.entry.layout not in REFERENCE_LAYOUTS
-        # A bare file name in one shows only how such files are named.
+        # A bare name in one shows only how such things are named.
         points = self.claim.kind in ("link", "command") or (
-            self.claim.kind == "path" and "/" in self.claim.written
+            self.claim.kind == "path" and "/" in self.claim.written.rstrip("/")
         )
         return (is_followed and points) or not self.is_aside
 
@@ -88,14 +87,7 @@ class Mention:
         is_a_page_of_samples = is_sample(
             [self.entry.file.rpartition("/")[2].replace("_", " ").replace(".", " ")]
         )
-        about = " ".join([*self.entry.topic[-1:], self._around[0]])
-        shows_a_style = "/" not in self.claim.name and bool(cue("naming").search(about))
-        return (
-            self.is_in_a_sample
-            or is_a_page_of_samples
-            or shows_a_style
-            or is_aside(self.claim, *self._around)
-        )
+        return self.is_in_a_sample or is_a_page_of_samples or is_aside(self.claim, *self._around)
 
     @cached_property
     def is_of_today(self) -> bool:

@@ -285,9 +285,3 @@ def test_a_prompt_that_is_newer_than_the_lockfile_may_mean_any_project(repo, fil
     change(repo, {"package-lock.json": None, "pnpm-lock.yaml": "lockfileVersion: 9\n"})
     change(repo, {file: "- Run `npm install`.\n"})
     assert words(repo) == found
-
-
-@pytest.mark.parametrize(("title", "found"), [("Carts", ["load_cart"]), ("Naming rules", [])])
-def test_a_name_may_only_show_how_things_are_named(repo, title, found):
-    rot(repo, f"## {title}\n\n- Loaders: `load_cart`\n", *NAME)
-    assert words(repo) == found

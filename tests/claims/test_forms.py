@@ -50,6 +50,8 @@ CI, WAIT = ".github/workflows/ci.yml", "TIMEOUT_{0} = {1}\nwait(TIMEOUT_{0})\n"
 LEFT = [
     ("Rails 7.1 defaults are loaded at the start.", GEM, NEWER_GEM),
     ("`normalizes` needs Rails 7.1", GEM, NEWER_GEM),
+    ("Branch prefixes: `fix/`, `docs/`", {"docs/a.md": CODE}, {"docs/a.md": None, "site/a.md": CODE}),
+    ("Line length: 88 characters", {"a.ini": "line_length = 88\n"}, {"a.ini": "line_length = 99\n"}),
     ("Rails 7.1 ist veraltet.", GEM, NEWER_GEM),
     ("Composite keys (Rails 7.1)", GEM, NEWER_GEM),
     ("## Known bad versions\n\n- Rails 7.1\n", GEM, NEWER_GEM),
@@ -125,7 +127,6 @@ STILL_TRUE = [
     ("pytest 7", {"dev.in": "pytest-cov==7.0\npytest\n"}, {"dev.in": "pytest-cov==8.0\npytest\n"}),
     ("Keep lines under 80 characters.", {"a.ini": "fail_under = 80\n"}, {"a.ini": "fail_under = 90\n"}),
     ("## Never commit\n\n- `.env`\n- `keys.json`\n", {"keys.json": CODE}, {"keys.json": None}),
-    ("Branch prefixes: `fix/`, `docs/`", {"docs/a.md": CODE}, {"docs/a.md": None, "site/a.md": CODE}),
     (
         "From `mobile/`, run `./bin/go.sh`.",
         {"bin/go.sh": CODE, "mobile/bin/go.sh": MORE},

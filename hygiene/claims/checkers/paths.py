@@ -207,16 +207,22 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
         claim, "obsolete", detail, new, subject=path, commit=commit, is_void=fate == "was deleted"
     )
     # The program may make such a file, or look for one in its user's project.
-    is_a_dead_name = posixpath.splitext(path)[1] and not mention.rows and claim.name not in new
-    users = words_of_code(code).users(claim.name) if is_a_dead_name else ()
-    if user := next((user for user in users if is_source(user) and not is_test(user) and user != new), ""):
+    may_be_made = (
+        posixpath.splitext(path)[1]
+        and not mention.rows
+        and not (new and (is_source(path) or claim.name in new))
+    )
+    users = words_of_code(code).users(claim.name) if may_be_made else ()
+    if user := next((user for user in users if is_source(user) and not is_test(user)), ""):
         return doubt(verdict, f"{user} still names it")
     if not new:
         return verdict
     agreed = all(successor(code, other) in (new, "") for other in old[1:5])
     if new in code.live.all and new not in code.files:
         # One word such as `views/` may tell what kind of folder is meant, which another name would not.
-        is_one_word = not mention.rows and "/" not in claim.name and claim.name != path
+        # Beside such words that name no folder, it may be a prefix of branches.
+        has_strangers = not all(map(code.git.log.by_path().get, re.findall(r"`(\w+)/`", mention.line_text)))
+        is_one_word = not mention.rows and "/" not in claim.name and (claim.name != path or has_strangers)
         agreed = agreed and not is_one_word and _is_the_same_folder(code, path, new, commit)
     replacement = _rewritten(code, mention, path, new) if agreed else ""
     # A tree that has a row for it already would have two.

@@ -163,13 +163,13 @@ def _is_long(mention: Mention) -> bool:
 
 def _only_states_it(mention: Mention) -> bool:
     """Whatever else a sentence says of a version may not hold of the next one."""
+    if _is_long(mention) or mention.is_in_a_command or not _ONLY_STATED.search(mention.marked):
+        return False
     before = mention.marked.partition("<>")[0]
     numbers = {found[1] for found in _numbers_beside(mention.claim.name, mention.line_text)}
     is_of_something = before.count("(") > before.count(")") or re.search(r"` [a-z]", before)
     is_limited = cue("condition").search(mention.sentence) or is_sample(mention.entry.topic[-1:])
-    if mention.is_in_a_command or is_of_something or is_limited or _is_long(mention) or len(numbers) > 1:
-        return False
-    return bool(_ONLY_STATED.search(mention.marked))
+    return not (is_of_something or is_limited or len(numbers) > 1)
 
 
 def _is_what_it_means(code: Codebase, mention: Mention, path: str, keys: Sequence[str], new: str) -> bool:
