@@ -7,9 +7,9 @@ from itertools import islice
 
 from hygiene.claims.checkers import verdicts_on
 from hygiene.claims.checkers.evidence import cited_in
-from hygiene.claims.checkers.paths import resolved
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_code, is_source, is_test
+from hygiene.claims.meanings import resolved
 from hygiene.claims.mentions import Mention, mentions_in
 from hygiene.claims.statements import Statement
 from hygiene.claims.words import defines, has_word, words_of_code

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
@@ -14,6 +14,7 @@ from hygiene.model.result import Refusal
 
 Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [] if value is None else [value])
 InLowerCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+_MOST_PROOFS = 10
 _PROOFS = (
     {"path", "quote"}, {"exists"}, {"absent"}, {"absent", "within"}, {"count", "total"},
     {"count", "total", "within"}, {"commit"},
@@ -33,7 +34,7 @@ class Row(BaseModel):
     text: str | None = None
     edits: Annotated[list[tuple[str, str]], Listed, Field(max_length=50)] = []
     """In place of `text`: old words and new ones, which spares writing a long statement out again."""
-    proof: Annotated[list[Proof], Listed, Field(max_length=10)] = []
+    proof: Annotated[list[Proof], Listed, Field(max_length=_MOST_PROOFS)] = []
 
     def text_for(self, old: str) -> str:
         """Raises ValueError if an edit has no one place."""
@@ -124,3 +125,22 @@ def rows_of(answer: Answer, kind: type[_Row]) -> Iterator[_Row | Refusal]:
             yield Refusal(
                 id=excerpt(_name_in(row)) or f"line {number}", reason=excerpt(f"line {number}: {cause}", 200)
             )
+
+
+def by_statement(rows: Sequence[Row], among: Sequence[str]) -> Iterator[tuple[str, Row]]:
+    """A range covers the statements that were asked about, less those that have a row of their own."""
+    named = [(name.strip().lower(), row) for row in rows for name in row.id]
+    own, places = {name for name, _ in named}, {name: place for place, name in enumerate(among)}
+    for name, row in named:
+        first, _, last = (part.strip() for part in name.partition(".."))
+        if first in places and last in places and row.verdict not in ("wrong", "obsolete"):
+            yield from ((each, row) for each in among[places[first] : places[last] + 1] if each not in own)
+        elif row.edits:
+            # One row for each fault of a statement is one correction.
+            parts = [other for each, other in named if each == name and other.edits]
+            edits = dict(edit for part in parts for edit in part.edits)
+            proof = [each for part in parts for each in part.proof][:_MOST_PROOFS]
+            if row is parts[-1]:
+                yield name, row.model_copy(update={"edits": list(edits.items()), "proof": proof})
+        else:
+            yield name, row

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from hygiene.claims.checkers import verdicts_on
-from hygiene.claims.checkers.paths import made_up
+from hygiene.claims.checkers.absent import made_up
 from hygiene.claims.mentions import mentions_in
 from hygiene.claims.named import named_in, state_of
 from hygiene.claims.rewriting import fitted, taken_along
@@ -30,11 +30,11 @@ from hygiene.model.records import Audited, Proof
 from hygiene.model.result import Refusal, Result
 from hygiene.project import Project
 from hygiene.reader.queue import copies_of, findings_on, to_read
-from hygiene.reader.rows import Row, rows_of, submitted
+from hygiene.reader.rows import Row, by_statement, rows_of, submitted
 from hygiene.rules.audited import correction, edit_fault
 from hygiene.rules.context import Context
 
-_MOST_WATCHED, _MOST_PROOFS = 8, 10
+_MOST_WATCHED = 8
 UNKNOWN_ID = "no statement has this id now. It may have been edited since the packet was made"
 
 
@@ -132,25 +132,6 @@ def _judge(state: Survey, statement: Statement, row: Row, by: str) -> Audited | 
     return record
 
 
-def _with_ids_spelled_out(rows: Sequence[Row], among: Sequence[str]) -> Iterator[tuple[str, Row]]:
-    """A range covers the statements that were asked about, less those that have a row of their own."""
-    named = [(name.strip().lower(), row) for row in rows for name in row.id]
-    own, places = {name for name, _ in named}, {name: place for place, name in enumerate(among)}
-    for name, row in named:
-        first, _, last = (part.strip() for part in name.partition(".."))
-        if first in places and last in places and row.verdict not in ("wrong", "obsolete"):
-            yield from ((each, row) for each in among[places[first] : places[last] + 1] if each not in own)
-        elif row.edits:
-            # One row for each fault of a statement is one correction.
-            parts = [other for each, other in named if each == name and other.edits]
-            edits = dict(edit for part in parts for edit in part.edits)
-            proof = [each for part in parts for each in part.proof][:_MOST_PROOFS]
-            if row is parts[-1]:
-                yield name, row.model_copy(update={"edits": list(edits.items()), "proof": proof})
-        else:
-            yield name, row
-
-
 def plan_submission(
     project: Project, rows: Sequence[Row | Refusal], by: str, shown: Mapping[str, str] | None = None
 ) -> Plan:
@@ -165,7 +146,7 @@ def plan_submission(
     if shown is None and any(".." in name for row in verdicts for name in row.id):
         asked = {each.statement.id for each in to_read(plan.state, private=False)}
         among = [name for name in statements if name in asked]
-    judged, copies = list(_with_ids_spelled_out(verdicts, among)), copies_of(plan.state)
+    judged, copies = list(by_statement(verdicts, among)), copies_of(plan.state)
     project.proofs.prepare(proof for row in verdicts for proof in row.proof)
     for name, row in judged:
         statement = statements.get(name)

@@ -4,7 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from hygiene.claims.binding import settled
-from hygiene.claims.checkers import commands, counts, lines, links, names, paths, values, versions
+from hygiene.claims.checkers import (
+    commands,
+    counts,
+    dependencies,
+    lines,
+    links,
+    names,
+    paths,
+    values,
+    versions,
+)
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase
 from hygiene.claims.mentions import Mention
@@ -18,7 +28,7 @@ CHECKERS: dict[str, Checker] = {
     "name": names.check,
     "command": commands.check,
     "version": versions.check,
-    "dependency": versions.check_dependencies,
+    "dependency": dependencies.check,
     "setting": values.check,
     "line": lines.check,
     "count": counts.check,

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from hygiene.claims.binding import origin_of
-from hygiene.claims.checkers.paths import resolved
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase
+from hygiene.claims.meanings import resolved
 from hygiene.claims.mentions import Mention
 
 # An agent that opens a file at a line still sees what is this near.

@@ -71,6 +71,23 @@ def _times_in(line: str, words: str) -> int:
     return len(re.findall(rf"(?<![\w.]){re.escape(words)}(?!\w|\.\d)", line))
 
 
+def _leaves_the_old_path(mention: Mention, verdict: Verdict, mends_the_rest: bool) -> bool:
+    """An address, a link's target or title, or the program that runs the file would still go by the old path."""
+    old, new, line = mention.claim.written, verdict.replacement, mention.line_text
+    addresses = re.findall(r"https?://\S+", line)
+    if not mends_the_rest:
+        addresses += re.findall(r"\]\([^()]*+", mention.entry.raw[mention.claim.end :].partition("\n")[0])
+    name = posixpath.basename(old)
+    is_a_title = f"[{name}](" in line and name != posixpath.basename(new)
+    # A shell also stops at a parenthesis.
+    may_not_run = posixpath.splitext(old)[1] != posixpath.splitext(new)[1] or "(" in new
+    return (
+        is_a_title
+        or any(old in address for address in addresses)
+        or (mention.is_in_a_command and may_not_run)
+    )
+
+
 def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found: Sequence[Stale]) -> bool:
     """New words would contradict the rest of the line, or break the links to a heading."""
     claim, line = mention.claim, mention.line_text
@@ -88,21 +105,8 @@ def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found:
         return True
     rest = mention.entry.raw[claim.end :].partition("\n")[0]
     later = [(m.claim, v) for m, v in found if m.line == mention.line and m.claim.start > claim.start]
-    if claim.kind == "path":
-        # An address would keep the old name, and so would a link's target that no later repair mends.
-        addresses = re.findall(r"https?://\S+", line)
-        if not any(other.replacement for _, other in later):
-            addresses += re.findall(r"\]\([^()]*+", rest)
-        if any(claim.written in address for address in addresses):
-            return True
-        # So would the title of a link that it is the target of.
-        name = posixpath.basename(claim.written)
-        if f"[{name}](" in line and name != posixpath.basename(verdict.replacement):
-            return True
-        # Another kind of file may need another program, and a shell stops at a parenthesis.
-        old, new = (posixpath.splitext(path)[1] for path in (claim.written, verdict.replacement))
-        if mention.is_in_a_command and (old != new or "(" in verdict.replacement):
-            return True
+    if claim.kind == "path" and _leaves_the_old_path(mention, verdict, any(v.replacement for _, v in later)):
+        return True
     if claim.kind in _POINTERS:
         # In a command or in prose, a name with a space would be read as two.
         is_split = len(verdict.replacement.split()) > len(claim.written.split())
