@@ -7,6 +7,8 @@ from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
+import click
+
 from hygiene.cli.options import Call, progress
 from hygiene.errors import ApplyError, HygieneError
 from hygiene.markdown.words import safe_to_show, tally
@@ -43,7 +45,7 @@ def row_of_result(path: str, result: Result) -> Row:
         row.note = f"stands by: {result.stood_by}" if result.stood_by else f"applied {applied}"
     else:
         row.note = "some checks could not be made" if result.unchecked else ""
-    news = news_of(result, path) if result.wrote else []
+    news = list(map(click.unstyle, news_of(result, path))) if result.wrote else []
     row.note = "; ".join(filter(None, [row.note, *news[:-1][:3], *news[-1:]]))
     row.needs_attention = result.is_news or bool(news)
     return row

@@ -33,9 +33,9 @@ def _held_back(plan: Plan) -> Counter[str]:
 
     A light pass counts only its own operations, and an idle one leaves no count. So what still waits counts too.
     """
-    held: Counter[str] = Counter(
-        p.op for p in plan.start.proposals if p.gate == "auto" and not p.op.has(Trait.SILENT)
-    )
+    phase = max(2, plan.project.policy.phase)
+    ready = (p for p in plan.start.proposals if p.gate == "auto" or (p.approval and p.phase <= phase))
+    held: Counter[str] = Counter(p.op for p in ready if not p.op.has(Trait.SILENT))
     for run in plan.project.history.runs:
         if run.phase == 1 and run.op in (LIGHT, FULL):
             held |= Counter(run.unapplied)

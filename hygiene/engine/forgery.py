@@ -61,6 +61,10 @@ def _code(text: str, *, is_repair: bool) -> Counter[str]:
     return found
 
 
+def adds_a_command(old: str, new: str) -> bool:
+    return _code(new, is_repair=False)[_COMMAND] > _code(old, is_repair=False)[_COMMAND]
+
+
 def _imports(text: str) -> set[str]:
     return {name.rstrip(".,;:)") for _, name in (*claude_imports(text), *gemini_imports(text))}
 

@@ -23,6 +23,10 @@ def _set_gate(context: Context, proposal: Proposal) -> None:
         gate = stricter(gate, "review")
     if op.takes and any(map(context.is_sensitive, proposal.entries)):
         gate, proposal.shown_is_enough = "human", False
+    last = context.decided.standing.get(proposal.key)
+    # What one verifier has left to a person, no other one decides.
+    if proposal.is_from_the_audit and last and last.action == "uncounted" and last.by_verifier:
+        gate, proposal.shown_is_enough = "human", False
     proposal.gate = gate
 
 

@@ -41,9 +41,11 @@ def _diff(proposal: Proposal) -> str:
 
 
 def _is_for_a_merge(plan: Plan, proposal: Proposal) -> bool:
-    """What someone has undone on the branch is not made again, and what a verifier doubts is not made at all."""
+    """What someone has taken back is not made again, and what a verifier doubts is not made at all."""
     merges = (d for d in plan.decided.decisions if d.key == proposal.key and d.via == "merge")
-    if proposal.private or any(merge.run in plan.project.history.undone for merge in merges):
+    if proposal.private or any(
+        d.id in plan.decided.used or d.run in plan.project.history.undone for d in merges
+    ):
         return False
     if is_verified(proposal):
         return True

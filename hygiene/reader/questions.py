@@ -1,6 +1,7 @@
 """What only meaning can settle: whether two notes agree, what should have been durable, and the words of a digest."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import timedelta
 from typing import Literal
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from hygiene.engine.approvals import decision_on, new_decision, objections
 from hygiene.engine.detail import detail_of
+from hygiene.engine.forgery import adds_a_command
 from hygiene.engine.leaks import leaks
 from hygiene.engine.listing import owners_to_ask
 from hygiene.engine.plan import Plan
@@ -25,11 +27,12 @@ from hygiene.model.proposals import Proposal, is_question
 from hygiene.model.serialization import JsonModel
 from hygiene.project import Project
 from hygiene.rules.context import Doubt
+from hygiene.rules.episodic import fullest_week
 
 _ASKS = {
     Op.COMPACT: "Say in one line what these notes were about",
     Op.CONDENSE: "Keep its outcome, its references and one lesson",
-    Op.MERGE: "If both say the same, give one wording that loses nothing",
+    Op.MERGE: "Do these say the same, so that the fullest can stand for all?",
 }
 _ABOUT_A_PAIR = {"conflict": "Do these contradict each other?", "similar": "Do these say the same?"}
 _ABOUT_A_NOTE = (
@@ -59,7 +62,8 @@ def about_proposals(state: Survey, *, private: bool) -> list[Question]:
             proposal.gate == "review" and is_question(proposal) and not owners_to_ask(proposal)
         )
         if proposal.op in _ASKS and is_for_a_verifier and (private or not proposal.private):
-            shown = proposal.entries[:_MOST_TEXTS]
+            week = fullest_week(state.context, proposal.entries) if proposal.op is Op.COMPACT else []
+            shown = (week or proposal.entries)[:_MOST_TEXTS]
             texts = [excerpt(entry.text, 2400 // len(shown)) for entry in shown]
             questions.append(Question(id=proposal.id, ask=_ASKS[proposal.op], texts=texts, about=proposal))
     return questions
@@ -99,22 +103,23 @@ def open_questions(state: Survey, *, private: bool) -> list[Question]:
 
 
 def _settle(plan: Plan, proposal: Proposal, answer: Answered, by: str) -> None:
-    if answer.verdict == "no" and proposal.op is Op.MERGE:
-        plan.decide(
-            decision_on(plan.project, proposal, action="reject", by=by, via="verifier"), proposal.private
-        )
-    elif answer.verdict == "yes" and answer.text:
-        values = {"text": answer.text}
-        approval = decision_on(plan.project, proposal, action="approve", by=by, via="verifier", values=values)
-        try:
-            # Words that the proof refuses would stop every later pass.
-            if (
-                not objections(plan.state, proposal, approval)
-                and detail_of(plan.state, proposal, approval).diff
-            ):
-                plan.decide(approval, proposal.private)
-        except HygieneError:
+    """Nobody checks these answers. So a merge keeps a wording that the memory has, and new words only sum up."""
+    decision = decision_on(plan.project, proposal, action="approve", by=by, via="verifier")
+    if proposal.op is Op.MERGE and answer.verdict == "no":
+        decision.action = "reject"
+        plan.decide(decision, proposal.private)
+    if answer.verdict != "yes":
+        return
+    if proposal.op is not Op.MERGE:
+        if not answer.text or adds_a_command(
+            "\n\n".join(entry.raw for entry in proposal.entries), answer.text
+        ):
             return
+        decision.values = {"text": answer.text}
+    # Words that the proof refuses would stop every later pass.
+    with suppress(HygieneError):
+        if not objections(plan.state, proposal, decision) and detail_of(plan.state, proposal, decision).diff:
+            plan.decide(decision, proposal.private)
 
 
 def _propose_a_fact(plan: Plan, note: Entry, text: str, by: str) -> None:

@@ -27,12 +27,14 @@ from hygiene.reader.rows import Answer, Row, answer_in, rows_of
 from hygiene.reader.submit import UNKNOWN_ID, plan_submission
 from hygiene.reader.verify import Change, Ruling, plan_rulings, settled, strictest, tasks_to_verify, to_verify
 from hygiene.store.commit import SUBJECT, commit_whole
+from hygiene.store.lock import holding
 
 _TASK_TOKENS = 8000
 # Of the tokens that are left, a wave's packets take this share. The rest is for the answers and the verifier.
 _PACKETS_SHARE = 0.3
 # No wave starts in the last part of a cap. It would spend most on the instructions, and leave the curator nothing.
 _RESERVE = 0.2
+_LOCK, _LONGEST_WAIT_SECONDS = "hygiene-agent", 3600
 
 
 class _Session:
@@ -256,15 +258,17 @@ def consult(
     project.require_memory()
     project.writable_tree()
     options.progress("Looking up the facts")
-    session = _Session(project, options)
-    try:
-        if not project.git:
-            raise ApplyError(f"it is shown only what git tracks, and {project.no_git}")
-        session.run()
-        if curates and not session.reading.failures:
-            session.curate()
-    except ApplyError as error:
-        session.fail("the audit", excerpt(str(error), 400))
+    # A second scheduler waits here, and then finds nothing new to pay for.
+    with holding([project.git.git_dir / _LOCK] if project.git else [], _LONGEST_WAIT_SECONDS):
+        session = _Session(project.reopened(), options)
+        try:
+            if not project.git:
+                raise ApplyError(f"it is shown only what git tracks, and {project.no_git}")
+            session.run()
+            if curates and not session.reading.failures:
+                session.curate()
+        except ApplyError as error:
+            session.fail("the audit", excerpt(str(error), 400))
     reading = session.reading
     reading.tokens, reading.cost_usd = session.calls.tokens, round(session.calls.cost_usd, 4)
     stored = Result(

@@ -1,7 +1,8 @@
 """Episodic notes that have had their days."""
 
+from collections import Counter
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 
 from hygiene.layouts.ageing import has_outlived
 from hygiene.markdown.words import listing, plural
@@ -23,14 +24,25 @@ STALE_EPISODIC = Code(
 DECISION_WAIT = timedelta(days=30)
 
 
-def digests_for(context: Context, notes: Sequence[Entry], words: str = "") -> list[Edit]:
+def _by_day(context: Context, notes: Sequence[Entry]) -> list[tuple[date, Entry]]:
     project = context.project
     moments = ((context.written_at(note) or project.now, note) for note in notes if note.can_be_promoted)
     # A date ages from the end of its day, which is already the next one.
-    days = [
+    return [
         ((at - timedelta(seconds=1)).astimezone(project.policy.zone).date(), note) for at, note in moments
     ]
-    return digest_edits(context, days, words) if days else []
+
+
+def digests_for(context: Context, notes: Sequence[Entry], words: str = "") -> list[Edit]:
+    return digest_edits(context, days, words) if (days := _by_day(context, notes)) else []
+
+
+def fullest_week(context: Context, notes: Sequence[Entry]) -> list[Entry]:
+    """Returns the notes whose digest gets the words of an approval."""
+    weeks = [(day.isocalendar()[:2], note) for day, note in _by_day(context, notes)]
+    counts = Counter(week for week, _ in weeks)
+    fullest = max(counts, key=lambda week: (counts[week], week), default=None)
+    return [note for week, note in weeks if week == fullest]
 
 
 def compaction(

@@ -313,3 +313,30 @@ def test_a_bar_is_a_pipe_only_where_a_shell_may_read_it(repo, agent, language, i
     agent.answers({"def refund": {"verdict": "wrong", "text": new, "proof": [THREE]}} | RULES)
     repo.hygiene(*FIX, code=None)
     assert ("int | None" in repo.read("CLAUDE.md")) == is_mended
+
+
+def test_two_runs_at_once_pay_once(repo, agent):
+    start(repo)
+    agent.answers(READS | {"@sleep": 2})
+    runs = [
+        subprocess.Popen(repo.command_line("audit", "--agent", "command"), stdout=subprocess.DEVNULL)
+        for _ in "ab"
+    ]
+    assert [run.wait() for run in runs] == [0, 0] and agent.roles == ["reader", "verifier"]
+
+
+def test_what_one_verifier_leaves_to_a_person_no_other_approves(repo, agent):
+    start(repo)
+    agent.answers(verifier=[{"*": {"verdict": "ask"}}])
+    repo.hygiene(*FIX)
+    name = repo.proposal("correct")["id"]
+    assert "a person" in repo.hygiene("approve", name, "--verifier", "--by", "bot", code=1).err
+    repo.hygiene("approve", name, "--by", "ana")
+    assert MENDED in repo.read("CLAUDE.md")
+
+
+def test_the_verdict_on_week_one_counts_verified_corrections(repo, agent):
+    start(repo)
+    change(repo, {"memory-hygiene.yaml": "phase: 3\n"})
+    repo.hygiene("run", "--agent", "command")
+    assert "would have applied 1 change (1 correct)" in repo.hygiene("run", now=later(days=7)).out

@@ -120,3 +120,21 @@ def test_an_agents_verified_corrections_are_made_the_most_misleading_first(hub, 
     body = hub.pulls[0]["body"]
     assert body.index(MENDED) < body.index("in euros") and "in range(3)" in body
     assert agent.roles == ["reader", "verifier"] and "job-token" not in str(agent.tasks)
+
+
+def test_a_correction_whose_proof_has_gone_leaves_the_pull_request(hub, stale):
+    hub.host(stale)
+    hub.run(MONDAY)
+    hub.push("main", lambda person: person.write("pay.py", PAY.replace("3", "5")), MONDAY + timedelta(days=1))
+    hub.run(MONDAY + timedelta(weeks=1))
+    assert hub.read(BRANCH, "CLAUDE.md").endswith(NOTES.replace("src/", "src/print/"))
+    assert MENDED not in hub.pulls[0]["body"]
+
+
+def test_a_repair_that_a_reviewer_took_out_is_not_listed_as_made(hub, stale):
+    hub.host(stale)
+    hub.run(MONDAY)
+    text = hub.read(BRANCH, "CLAUDE.md").replace("three", "five")
+    hub.push(BRANCH, lambda person: person.write("CLAUDE.md", text), MONDAY)
+    hub.run(MONDAY + timedelta(hours=2), "push")
+    assert "+- Labels" in hub.pulls[0]["body"] and f"+- {MENDED}" not in hub.pulls[0]["body"]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from hygiene.claims.audit import latest_verdicts
+from hygiene.claims.statements import statements_of
 from hygiene.engine.plan import Plan
 from hygiene.files.disk import write_atomically
 from hygiene.files.locations import RECORDS, Locations
@@ -102,16 +104,28 @@ def _start_over(checkout: Checkout, base: str) -> None:
     checkout.switch(checkout.join(tip, base, _MESSAGE))
 
 
+def _has_a_baseless_correction(checkout: Checkout, base: str) -> bool:
+    """True if the branch has changed a statement that the default one still has, and the proof for that has gone."""
+    project, default = checkout.project(), checkout.project(base)
+    verdicts = latest_verdicts(project.history.audited).values()
+    lost = {v.key for v in verdicts if v.verdict in ("wrong", "obsolete") and project.proofs.lost(v.proof)}
+    if not lost:
+        return False
+    ours, theirs = ({s.key for s in statements_of(p.memory.with_headings, lost)} for p in (project, default))
+    return not lost.isdisjoint(theirs - ours)
+
+
 def catch_up(checkout: Checkout, base: str, tip: str) -> bool:
     """Leaves the result checked out. False where a person's edits conflict, which only a person may settle."""
     locations = checkout.project(base).locations
     base = _with_squashes_known(checkout, base, tip)
     checkout.switch(tip)
     # Both sides append to the run log.
-    if checkout.merge(base, _MESSAGE, {checkout.prefix + locations.run_log: "union"}):
+    is_merged = checkout.merge(base, _MESSAGE, {checkout.prefix + locations.run_log: "union"})
+    if is_merged and not _has_a_baseless_correction(checkout, base):
         return True
     unmerged = checkout.commits(base, tip)
     if not all(checkout.is_ours(commit) or _only_decides(checkout, commit, locations) for commit in unmerged):
-        return False
+        return is_merged
     _start_over(checkout, base)
     return True

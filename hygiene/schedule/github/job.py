@@ -50,6 +50,8 @@ def report(
     """Where the body would be too long, the lists get shorter. The repairs never do."""
     waiting = [proposal for proposal in result.proposals if proposal.status != "applied"]
     standing = [finding for finding in result.unanswered() if not finding.mended]
+    # A reviewer may have taken one out by hand.
+    repairs = [repair for repair in repairs if all(repair.target != proposal.id for proposal in waiting)]
     shown_whole = {repair.target for repair in repairs}
     body = partial(
         render,
@@ -161,8 +163,8 @@ def _make_pass(project: Project, view: GitView, base: str, tip: str, options: Wo
         if not caught_up:
             result.exit_code = 1
             result.notices.append(
-                "Someone's edits on this branch conflict with the default branch, so the pass did not see the "
-                "latest memory. Merge the default branch into this one, and push."
+                "Someone has committed to this branch, and it conflicts with the default one, so the pass did not "
+                "see the latest memory. Merge the default branch into this one, and push."
             )
         repairs = unmerged_repairs(checkout.project(), arrived)
         commit = checkout.head() if result.wrote else ""
