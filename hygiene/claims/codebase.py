@@ -41,7 +41,7 @@ _PROSE = regex(
     r"|(?:^|/)(?:docs?|vendor|third_party|node_modules|archived?|\.hygiene)/(?!.*\.(?:py|tsx?|go|rs|java|rb)$)"
 )
 _TEST = regex(
-    r"(?:^|/)(?:tests?|specs?|__tests__|testdata|fixtures|examples?|e2e)/|(?:^|/)test_|[_.](?:test|spec)s?\.|Tests?\."
+    r"(?:^|/)(?:tests?|specs?|__tests__|testdata|_*fixtures_*|examples?|e2e)/|(?:^|/)test_|[_.](?:test|spec)s?\.|Tests?[./]"
 )
 
 

@@ -57,7 +57,7 @@ _PRODUCT = regex(
 )
 _VALUE = r"[`\"'*]{0,3}(?P<value>-?\d[\d_]*+(?>(?:[.,]\d++)*)|(?i:true|false)\b|(?<=[`\"'])[\w./:-]{1,60}(?=[`\"']))"
 _SETTING = regex(
-    r"(?<![\w.-])(?P<name>[A-Za-z_]\w{2,60})"
+    r"(?<![\w.-])(?P<name>(?<=`)[a-z]++(?>(?:-[a-z]++){1,5})(?=`)|[A-Za-z_]\w{2,60})"
     r"(?:[`*]{0,3}(?: \((?=\W?[\d\"'])| ?= ?| is |: |,? (?:which )?defaults to | is set to )"
     rf"|[`*]{{1,3}}[^`\n]{{0,100}}?\b[Dd]efaults?(?: is| to)?\*{{0,2}}[:= ] ?){_VALUE}"
 )
@@ -165,7 +165,12 @@ def settings_in(text: str) -> Iterator[Claim]:
     while match := _SETTING.search(text, position):
         # In "Note: `LIMIT` is 3" the first match takes the name for a value.
         position = match.end("name")
-        if _DISTINCT.search(match["name"]) or match["name"].isupper() or "efault" in match[0]:
+        if (
+            "-" in match["name"]
+            or _DISTINCT.search(match["name"])
+            or match["name"].isupper()
+            or "efault" in match[0]
+        ):
             position, value = match.end(), match["value"]
             yield Claim("setting", match["name"], value, start=match.start("value"), value=value)
 

@@ -21,6 +21,8 @@ def _is_title(code: Codebase, mention: Mention) -> bool:
 def meanings_of(code: Codebase, mention: Mention) -> dict[str, str]:
     """The paths that it may mean in full, each with the folder that it is then written from."""
     name = mention.claim.name.removeprefix(f"{code.git.root.as_posix()}/")
+    # A project in a monorepo may write its paths from the repository's top.
+    name = name if name in code.live.all else name.removeprefix(code.git.prefix)
     folder = posixpath.dirname(mention.entry.file)
     # A slash may stand for the project's top, and `@` for a file to open. With no ending, it is a route or a package.
     if name.startswith(("/", "@")) and (name[1:] in code.gone.all or name[1:] in code.files):

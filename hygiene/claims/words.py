@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from hygiene.claims.codebase import Codebase, FileEdit, is_code, is_source, is_test
 from hygiene.git.log import Commit
+from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import digest
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
@@ -16,6 +17,7 @@ _SPACED_BUT_HYPHENS = bytes(byte if byte == ord("-") else _SPACED[byte] for byte
 _MOST_EDITS_SEARCHED = 400
 _MOST_BYTES_SEARCHED = 48 * 2**20
 _COMMENTS = ("# ", "## ", "//", "/*", "* ", "-- ", "<!--")
+_TRAILING_COMMENT = regex(r" (?://|#) [^\"'`]*+$")
 _BY_KEYWORD = (
     r"\b(?:def|class|func|fn|function|struct|enum|trait|interface|type|module|record)\s+(?:\([^()]*\) |self\.)?NAME\b"
     r"|export \w+ NAME\b"
@@ -43,12 +45,26 @@ def code_lines(text: str) -> Iterator[str]:
     return (line for line in map(str.strip, text.split("\n")) if line and not line.startswith(_COMMENTS))
 
 
+def _is_in_a_block_comment(text: str, at: int) -> bool:
+    """A docstring opens a file or follows a colon. Other long strings may be queries, which do keep a name alive."""
+    opening = text.rfind("/*", 0, at)
+    if opening > text.rfind("*/", 0, at) and not text[text.rfind("\n", 0, opening) + 1 : opening].strip():
+        return text.find("*/", at) > 0
+    opening = text.rfind('"""', 0, at)
+    before = text[max(0, opening - 40) : opening] if opening >= 0 else "-"
+    return (not before or ("\n" in before and before.rstrip().endswith(":"))) and text.count(
+        '"""', 0, at
+    ) % 2 == 1
+
+
 def _lines_with(text: str, word: str) -> Iterator[str]:
-    """Yields those that are no comment. Finding the word first is far quicker than splitting a large file."""
+    """Yields them without their comments. Finding the word first is far quicker than splitting a large file."""
     end = 0
     while word and (at := text.find(word, end)) >= 0:
         end = text.find("\n", at) + 1 or len(text)
-        yield from code_lines(text[text.rfind("\n", 0, at) + 1 : end])
+        for line in code_lines(text[text.rfind("\n", 0, at) + 1 : end]):
+            if not _is_in_a_block_comment(text, at):
+                yield _TRAILING_COMMENT.sub("", line)
 
 
 def uses(text: str, word: str) -> bool:

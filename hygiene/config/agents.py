@@ -220,7 +220,12 @@ OTHERS = (
         (".windsurf/rules/*.md", ".devin/rules/*.md"),
         limits=("windsurf_rule_size",),
         when="on demand",
-        switches=(("trigger", "always_on", "always"), ("trigger", "glob", "scope")),
+        switches=(
+            ("trigger", "always_on", "always"),
+            ("trigger", "manual|model_decision", "on demand"),
+            ("trigger", "glob", "scope"),
+            ("globs", _ANY, "scope"),
+        ),
     ),
     Files("windsurf", (".windsurfrules",), condition="its version still reads the old file"),
     Files(
@@ -252,9 +257,10 @@ SPILLED = (
     Files("gemini", ("**/GEMINI-more*.md",), when="on demand"),
 )
 """What `spill` has moved out is still checked."""
+SKILL_HOMES = (*SKILL_FOLDERS.values(), ".codex/skills", ".github/skills")
 SKILL_FILES = Files(
     "skills",
-    tuple(f"{folder}/*/**/*.md" for folder in (*SKILL_FOLDERS.values(), ".codex/skills", ".github/skills")),
+    tuple(f"{'**/' * folder.startswith('.claude')}{folder}/*/**/*.md" for folder in SKILL_HOMES),
     when="on demand",
 )
 PROMPTS = Files(
@@ -262,10 +268,11 @@ PROMPTS = Files(
     (
         *(
             f"{folder}/{kind}/**/*.md"
-            for folder in (".claude", ".cursor", ".opencode")
+            for folder in (".claude", ".cursor", ".gemini", ".opencode")
             for kind in ("agents", "commands")
         ),
         ".github/agents/*.md",
+        ".github/chatmodes/*.md",
         ".github/prompts/*.md",
         ".codex/prompts/*.md",
         ".roo/commands/*.md",

@@ -8,6 +8,8 @@ from functools import cached_property
 
 from hygiene.markdown.words import excerpt
 
+_SUBMODULE = "160000"
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Commit:
@@ -23,9 +25,9 @@ class Commit:
         return self.changes.get(path, "")[-1:]
 
     def objects(self, path: str) -> tuple[str, str]:
-        """The file before and after. Where there was none, the name is all zeros."""
-        _, _, old, new, _ = self.changes[path].split()
-        return old, new
+        """The file before and after. Where there was none, or a submodule, the name is all zeros."""
+        was, now, old, new, _ = self.changes[path].split()
+        return "0" if was.endswith(_SUBMODULE) else old, "0" if now == _SUBMODULE else new
 
     @property
     def short(self) -> str:

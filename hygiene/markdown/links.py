@@ -1,5 +1,6 @@
 """Links and wikilinks, with their places in the text."""
 
+import html
 import posixpath
 import re
 from collections.abc import Callable, Iterator
@@ -21,7 +22,7 @@ WIKILINK = regex(r"\[\[([^\[\]|#:\n]{1,200})[^\[\]\n]{0,200}\]\]")
 _INDEX_LINE = regex(r"\s*+(?:(?:[-*+]|\d+[.)]) +)?[*_]{0,2}\[(?![ xX]\] )")
 # Sites indent the headings of a tab, and let a heading or a tag name its own anchor.
 _HEADING = regex(
-    r"(?m)^[ \t>]*+#{1,6} (.*)|^(.+)\n(?:={3,}|-{3,})\s*$|<h[1-6][^<>]*+>(?>(?:\s|<[^<>]*+>)*)([^<>]+)"
+    r"(?m)^[ \t>]*+(?:[-*] |\d{1,9}\. )?#{1,6} (.*)|^(.+)\n(?:={3,}|-{3,})\s*$|<h[1-6][^<>]*+>(?>(?:\s|<[^<>]*+>)*)([^<>]+)"
 )
 _NAMED_ANCHOR = regex(r"\b(?:id|name)=[\"']([^\"'\n]+)|\{:? ?#([\w-]+)[^{}\n]*+\}?")
 
@@ -105,4 +106,4 @@ def loose_name(name: str) -> str:
 def has_anchor(text: str, anchor: str) -> bool:
     wanted, prose = {letters_of(anchor), letters_of(re.sub(r"[-_]\d+$", "", anchor))}, without_fences(text)
     found = (*_NAMED_ANCHOR.findall(prose), *_HEADING.findall(_NAMED_ANCHOR.sub("", prose)))
-    return any(letters_of("".join(groups)) in wanted for groups in found)
+    return any(letters_of(html.unescape("".join(groups))) in wanted for groups in found)

@@ -281,7 +281,7 @@ ROTTEN = {
         {f"plugins/{n}.py": "a" for n in range(6)},
         {f"plugins/{n}.py": "b" for n in range(6, 10)},
         "6",
-        "There are 10 plugins in `plugins/`.",
+        None,
     ),
 }
 

@@ -14,6 +14,8 @@ CODE = "".join(f"def work_{n}():\n    return {n}\n" for n in range(5))
         ("## Retries and failures {#retries}\n", "retries-and-failures"),
         ('=== "Linux"\n\n    ### Huge pages\n', "huge-pages"),
         ("## Queues\n\n## Queues\n", "queues_1"),
+        ("## Install &amp; run\n", "install--run"),
+        ("1. ### First step\n", "first-step"),
     ],
 )
 def test_an_anchor_that_a_site_makes_is_there(repo, page, anchor):

@@ -14,6 +14,7 @@ from hygiene.claims.words import code_lines, has_word, uses, words_of_code
 from hygiene.config.agents import REFERENCE_LAYOUTS
 from hygiene.git.log import Commit
 from hygiene.globs import matching
+from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import word_set
 
 _LOCKS: list[dict[str, tuple[str, ...]]] = [
@@ -41,6 +42,9 @@ _BUILT_IN = word_set(
     "add audit build check ci create exec i init install link lock outdated pack publish remove run setup shell sync "
     "update upgrade version workspace workspaces"
 )
+_NO_RULE = regex(r"(?m)^(?:[ \t]|\.PHONY).*")
+# Task's includes, tox's factors and rake's task classes make names that stand nowhere.
+_MAKES_NAMES = regex(r"(?m)^includes:|^\[testenv:[^\n{]*+\{|Task\.new\b")
 _INSTALLS = {"uv": "uv sync", "yarn": "yarn install"}
 _FOR_THE_PROJECT = word_set("install i ci add remove test start sync lock shell update")
 
@@ -79,7 +83,8 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
     if claim.name in ("install", "sync") and not claim.symbol:
         replacement = "" if rest else _INSTALLS.get(new, f"{new} install")
     else:
-        runs = (is_script and not rest.startswith("-")) or (claim.symbol and new in _LOCKS[1])
+        # Tools differ in whether a flag goes to the script.
+        runs = (is_script and " -" not in f" {rest}") or (claim.symbol and new in _LOCKS[1])
         replacement = f"{new} run {claim.name}" if runs else ""
     # Each tool has its own way to name a workspace.
     replacement = replacement if claim.written.count(" ") == 1 + bool(claim.symbol) else ""
@@ -135,7 +140,14 @@ def _may_still_run(code: Codebase, mention: Mention, paths: Sequence[str]) -> bo
     patterns = [head.replace("%", "*") for head in heads if "%" in head]
     # A namespace comes from an included file, which has the bare name.
     word = claim.name if claim.value in _LOCKS[0] else claim.name.rpartition(":")[2]
-    return any(uses(text, word) for text in texts.values()) or bool(matching([claim.name], patterns))
+    if any(map(_MAKES_NAMES.search, texts.values())):
+        return True
+    # A recipe runs other programs, and `.PHONY` defines nothing.
+    rules = (
+        _NO_RULE.sub("", text.replace("\\\n", " ")) if claim.value in ("make", "just") else text
+        for text in texts.values()
+    )
+    return any(uses(text, word) for text in rules) or bool(matching([claim.name], patterns))
 
 
 def _script(code: Codebase, mention: Mention, paths: Sequence[str]) -> Verdict | None:

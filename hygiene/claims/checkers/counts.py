@@ -59,9 +59,7 @@ def _verdict(code: Codebase, mention: Mention) -> Verdict | None:
     if abs(then - stated) > _NEAR * stated * of_tests or abs(now - then) <= _FAR * then:
         return None
     detail = f"was right in {written.named}; there are {now:,} now"
-    number = f"{now:,}" if "," in claim.written else str(now)
-    replacement = number if then == stated and claim.name != "tests" else ""
-    return Verdict(claim, "wrong", detail, subject=f"{claim.written} {claim.name}", replacement=replacement)
+    return Verdict(claim, "wrong", detail, subject=f"{claim.written} {claim.name}")
 
 
 def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention, Verdict]]:

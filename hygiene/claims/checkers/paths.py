@@ -86,7 +86,7 @@ def _pattern(code: Codebase, mention: Mention) -> Verdict | None:
     if not (old := matching(code.gone.all, patterns)):
         return None
     commit = max(filter(None, map(code.deleted_in, old)), key=lambda commit: commit.committed, default=None)
-    if not commit or code.is_ignored(min(old)):
+    if not commit or code.in_submodule(min(old)) or code.is_ignored(min(old)):
         return None
     return Verdict(
         mention.claim, "obsolete", "matches no file any more", subject=mention.claim.name, commit=commit

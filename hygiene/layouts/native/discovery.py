@@ -17,6 +17,7 @@ from hygiene.layouts.reach import Reach
 from hygiene.markdown.patterns import regex
 
 _SPILLED_INDEX = regex(r"MEMORY-more(?:-\d+)?\.md")
+_SKILL = regex(r".*?/skills/[^/]++")
 _NO_RULE = regex(r"(?i)(?:^|/)(?:readme|index|rule|changelog|claude|agents|_[^/]*|[^/]*template[^/]*)\.mdc?$")
 
 
@@ -121,10 +122,19 @@ class Discovery:
 
     def _skills(self) -> list[Found]:
         """Our own skills speak of hygiene, and those from elsewhere of any project."""
+        # Such a folder is often a link, and to look at it is to note one that dangles.
+        for home in agents.SKILL_HOMES:
+            self.finder.matching(home)
         others = {*SKILLS, *self.settings.foreign_skills}
-        pages = [each for each in self._listed(agents.SKILL_FILES) if each.path.split("/")[2] not in others]
-        skills = {posixpath.dirname(each.path) for each in pages if each.path.endswith("/SKILL.md")}
-        return [each for each in pages if "/".join(each.path.split("/")[:3]) in skills]
+        pages = [
+            (each, match[0])
+            for each in self._listed(agents.SKILL_FILES)
+            if (match := _SKILL.match(each.path))
+        ]
+        skills = {folder for each, folder in pages if each.path == f"{folder}/SKILL.md"}
+        return [
+            each for each, folder in pages if folder in skills and posixpath.basename(folder) not in others
+        ]
 
     def _in_another_case(self) -> list[Found]:
         """Only at the top, since a manual may well have a page called `claude.md`."""

@@ -184,6 +184,10 @@ def _finding(group: Sequence[Stale]) -> Finding:
 def stale_findings(context: Context) -> Output:
     project, order = context.project, {path: number for number, path in enumerate(context.memory.documents)}
     stale = [pair for pair in stale_claims_of(context) if _counts(context, *pair)]
+    # A value may be read both as a version and as a setting.
+    stale = list(
+        {(mention.entry, mention.claim.start): (mention, verdict) for mention, verdict in stale}.values()
+    )
     stale.sort(key=lambda pair: (order[pair[0].entry.file], pair[0].entry.start, pair[0].claim.start))
     standing: list[Stale] = []
     for group in _causes(stale):

@@ -94,3 +94,17 @@ def test_twins_with_words_of_their_own_are_not_told_to_import_each_other(repo):
     change(repo, {path: f"{notes(8)}\n{line}\n" for path, line in own.items()})
     (finding,) = repo.check()["findings"]
     assert "a file of its own" in finding["message"]
+
+
+def test_a_link_to_skills_that_dangles_is_a_finding(repo):
+    change(repo, {"CLAUDE.md": RULE, ".claude/settings.json": "{}"})
+    (repo.root / ".claude/skills").symlink_to("../.agents/skills")
+    assert [(f["code"], f["file"]) for f in repo.check()["findings"]] == [("never-loaded", ".claude/skills")]
+
+
+def test_a_windsurf_rule_whose_scope_has_emptied_is_a_finding(repo):
+    change(
+        repo, {".windsurf/rules/a.md": f"---\ntrigger: glob\nglobs: old/*.py\n---\n{RULE}", "old/a.py": "a"}
+    )
+    change(repo, {"old/a.py": None})
+    assert codes(repo.check()) == ["never-loaded"]
