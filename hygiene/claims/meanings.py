@@ -12,9 +12,14 @@ def _is_title(code: Codebase, mention: Mention) -> bool:
     if top not in code.live.all and top not in code.gone.all and not code.live.ending(top):
         return True
     below = [path for path in rest if path.startswith(top + "/")]
-    from_the_root = sum(path.removeprefix(top + "/") in code.live.all for path in below)
-    return from_the_root > max(
-        1, sum(bool(code.live.ending(path) or code.gone.ending(path)) for path in below)
+    starts = {"", posixpath.dirname(mention.entry.file)}
+    inside = [path.removeprefix(top + "/") for path in below]
+    from_the_root = max(
+        sum(posixpath.join(start, path) in code.live.all for path in inside) for start in starts
+    )
+    return from_the_root > 1 and (
+        from_the_root == len(below)
+        or from_the_root > sum(bool(code.live.ending(path) or code.gone.ending(path)) for path in below)
     )
 
 

@@ -159,7 +159,7 @@ def is_made_up(secret: Secret, text: str) -> bool:
     is_its_users_name = text.endswith(f"://{value}:", 0, secret.start) and text.startswith(
         "@localhost", secret.end
     )
-    return is_a_slot and (is_its_users_name or bool(_MADE_UP.search(value)))
+    return value.endswith("EXAMPLE") or (is_a_slot and (is_its_users_name or bool(_MADE_UP.search(value))))
 
 
 def _is_random(value: str) -> bool:

@@ -248,6 +248,12 @@ def scripts(name):
             {"ruff.toml": "line-length = 99\n"},
             "`line-length` is 99.",
         ),
+        (
+            "`app/mem/a.py`",
+            {"api/app/mem/a.py": CODE},
+            {"api/app/mem/a.py": None, "api/app/mem/core/a.py": CODE},
+            "`app/mem/core/a.py`",
+        ),
         ("`npm start`", scripts("start"), scripts("dev"), "`npm run dev`"),
         ("`npm test`", scripts("test"), scripts("test:unit"), "`npm run test:unit`"),
         ("`pnpm bootstrap`", scripts("bootstrap"), scripts("setup"), "`pnpm run setup`"),
@@ -321,3 +327,17 @@ def test_a_nested_skill_and_other_prompts_are_read(repo, file):
 def test_a_project_in_a_monorepo_may_write_paths_from_the_top(repo):
     rot(repo, "Jobs are in `api/src/a.py`.", {"api/src/a.py": CODE}, {"api/src/a.py": None}, "api/CLAUDE.md")
     assert words(Repo(repo.root / "api")) == ["api/src/a.py"]
+
+
+def test_a_tree_that_moved_with_its_note_keeps_the_title_of_its_old_folder(repo):
+    files = {"CLAUDE.md": "```\nshop/\n├── a.py\n└── b.py\n```\n", "a.py": CODE, "b.py": MORE}
+    change(repo, {f"shop/{name}": text for name, text in files.items()})
+    change(
+        repo, {f"shop/{name}": None for name in files} | {f"py/{name}": text for name, text in files.items()}
+    )
+    assert not words(repo)
+
+
+def test_the_key_of_a_providers_manual_is_a_sample_in_a_fence(repo):
+    change(repo, {"CLAUDE.md": "```sh\nexport ID=" + "AKIA" + "IOSFODNN7EXAMPLE\n```\n"})
+    assert not repo.check()["findings"]

@@ -64,9 +64,9 @@ def _rewritten(code: Codebase, mention: Mention, old: str, new: str) -> str:
         # A shell looks for a bare name on its PATH.
         is_run = mention.is_in_a_command and written == old and "/" in old and "/" not in new + slash
         return "./" * is_run + written.rstrip("/").removesuffix(old) + new + slash
-    # A command runs in the folder that the old path was written from.
-    if mention.is_in_a_command:
-        folder = old.removesuffix(mention.claim.name)
+    # A command runs in the folder that the old path was written from, and a long path starts there too.
+    folder = old.removesuffix(mention.claim.name)
+    if mention.is_in_a_command or (mention.claim.name.count("/") > 1 and new.startswith(folder)):
         start = "./" * written.startswith("./")
         return start + new.removeprefix(folder) + slash if new.startswith(folder) else ""
     parts = new.split("/")
