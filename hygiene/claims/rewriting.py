@@ -37,10 +37,8 @@ _MARKS = {
 
 def fitted(statement: Statement, text: str) -> str:
     """With the bullet and the indentation of the old one, which a reader may leave out or add."""
-    text, old = (
-        text.replace("\r\n", "\n").removeprefix(f"{statement.id} ").strip("\n").rstrip(),
-        statement.text,
-    )
+    text, old = text.replace("\r\n", "\n").strip("\n").rstrip(), statement.text
+    text = text.removeprefix(f"{statement.id} ")
     if statement.shape == "fact":
         return re.sub(r"\A\s*+(?:[-*+] )?(?:fact: )?", "", text)
     if statement.shape == "heading" and heading_level(old):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property, partial
 
 from hygiene.claims.codebase import Codebase, FileEdit, is_code, is_source, is_test
@@ -18,6 +18,7 @@ _MOST_EDITS_SEARCHED = 400
 _MOST_BYTES_SEARCHED = 48 * 2**20
 _COMMENTS = ("# ", "## ", "//", "/*", "* ", "-- ", "<!--")
 _TRAILING_COMMENT = regex(r" (?://|#) [^\"'`]*+$")
+_BEFORE_A_DOCSTRING = regex(r":\r?\n[ \t]*+\Z")
 _BY_KEYWORD = (
     r"\b(?:def|class|func|fn|function|struct|enum|trait|interface|type|module|record)\s+(?:\([^()]*\) |self\.)?NAME\b"
     r"|export \w+ NAME\b"
@@ -50,33 +51,33 @@ def _is_in_a_block_comment(text: str, at: int) -> bool:
     opening = text.rfind("/*", 0, at)
     if opening > text.rfind("*/", 0, at) and not text[text.rfind("\n", 0, opening) + 1 : opening].strip():
         return text.find("*/", at) > 0
+    if text.count('"""', 0, at) % 2 == 0:
+        return False
     opening = text.rfind('"""', 0, at)
-    before = text[max(0, opening - 40) : opening] if opening >= 0 else "-"
-    return (not before or ("\n" in before and before.rstrip().endswith(":"))) and text.count(
-        '"""', 0, at
-    ) % 2 == 1
+    return not opening or bool(_BEFORE_A_DOCSTRING.search(text, max(0, opening - 40), opening))
 
 
-def _lines_with(text: str, word: str) -> Iterator[str]:
-    """Yields them without their comments. Finding the word first is far quicker than splitting a large file."""
+def _has_line(text: str, word: str, fits: Callable[[str], object]) -> bool:
+    """Asks about the code of each line with the word. To find that first is far quicker than to split a large file."""
     end = 0
     while word and (at := text.find(word, end)) >= 0:
         end = text.find("\n", at) + 1 or len(text)
-        for line in code_lines(text[text.rfind("\n", 0, at) + 1 : end]):
-            if not _is_in_a_block_comment(text, at):
-                yield _TRAILING_COMMENT.sub("", line)
+        lines = code_lines(text[text.rfind("\n", 0, at) + 1 : end])
+        if any(fits(_TRAILING_COMMENT.sub("", line)) for line in lines) and not _is_in_a_block_comment(
+            text, at
+        ):
+            return True
+    return False
 
 
 def uses(text: str, word: str) -> bool:
-    return any(has_word(line.encode(), word) for line in _lines_with(text, word))
+    return _has_line(text, word, lambda line: has_word(line.encode(), word))
 
 
 def defines(text: str, word: str, *, by_keyword: bool = False) -> bool:
     """Without `by_keyword` a variable, a field or a method counts too."""
-    name = re.escape(word)
-    forms = (_BY_KEYWORD,) if by_keyword else (_BY_KEYWORD, _OTHERWISE)
-    lines = (line for line in _lines_with(text, word) if len(line) < 400)
-    return any(re.search(form.replace("NAME", name), line) for line in lines for form in forms)
+    forms = (_BY_KEYWORD if by_keyword else f"{_BY_KEYWORD}|{_OTHERWISE}").replace("NAME", re.escape(word))
+    return _has_line(text, word, lambda line: len(line) < 400 and re.search(forms, line))
 
 
 def _gives_meaning(path: str, text: str, word: str) -> bool:
@@ -225,10 +226,8 @@ class CodeWords:
         if sum(same) < (1 if parts <= new_parts or new_parts <= parts else 2):
             return ""
         # A new value under a new name may have a new unit.
-        if any(
-            re.search(rf"{re.escape(word)} ?= ?\d", x) and x.replace(word, new_word) not in added
-            for x in lines
-        ):
+        numbers = (line for line in lines if re.search(rf"{re.escape(word)} ?= ?\d", line))
+        if any(line.replace(word, new_word) not in added for line in numbers):
             return ""
         # With nothing of the old name in it, it may be another thing that took over one line.
         is_thorough = all(line.replace(word, new_word) in added for line in lines if _is_code_line(line))

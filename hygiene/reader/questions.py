@@ -111,9 +111,8 @@ def _settle(plan: Plan, proposal: Proposal, answer: Answered, by: str) -> None:
     if answer.verdict != "yes":
         return
     if proposal.op is not Op.MERGE:
-        if not answer.text or adds_a_command(
-            "\n\n".join(entry.raw for entry in proposal.entries), answer.text
-        ):
+        notes = "\n\n".join(entry.raw for entry in proposal.entries)
+        if not answer.text or adds_a_command(notes, answer.text):
             return
         decision.values = {"text": answer.text}
     # Words that the proof refuses would stop every later pass.

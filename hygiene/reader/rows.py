@@ -14,7 +14,7 @@ from hygiene.model.result import Refusal
 
 Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [] if value is None else [value])
 InLowerCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-_MOST_PROOFS = 10
+_MOST_EDITS, _MOST_PROOFS = 50, 10
 _PROOFS = (
     {"path", "quote"}, {"exists"}, {"absent"}, {"absent", "within"}, {"count", "total"},
     {"count", "total", "within"}, {"commit"},
@@ -32,7 +32,7 @@ class Row(BaseModel):
     """Several statements may share a verdict and its proof."""
     verdict: Annotated[Judged, InLowerCase]
     text: str | None = None
-    edits: Annotated[list[tuple[str, str]], Listed, Field(max_length=50)] = []
+    edits: Annotated[list[tuple[str, str]], Listed, Field(max_length=_MOST_EDITS)] = []
     """In place of `text`: old words and new ones, which spares writing a long statement out again."""
     proof: Annotated[list[Proof], Listed, Field(max_length=_MOST_PROOFS)] = []
 
@@ -127,20 +127,24 @@ def rows_of(answer: Answer, kind: type[_Row]) -> Iterator[_Row | Refusal]:
             )
 
 
+def _joined(earlier: Row | None, row: Row) -> Row:
+    """A model may give a row for each fault of one statement. Otherwise its last word counts."""
+    if not (earlier and earlier.edits and row.edits):
+        return row
+    edits, proof = dict([*earlier.edits, *row.edits]), [*earlier.proof, *row.proof]
+    return row.model_copy(update={"edits": list(edits.items())[:_MOST_EDITS], "proof": proof[:_MOST_PROOFS]})
+
+
 def by_statement(rows: Sequence[Row], among: Sequence[str]) -> Iterator[tuple[str, Row]]:
     """A range covers the statements that were asked about, less those that have a row of their own."""
-    named = [(name.strip().lower(), row) for row in rows for name in row.id]
-    own, places = {name for name, _ in named}, {name: place for place, name in enumerate(among)}
-    for name, row in named:
+    named: dict[str, Row] = {}
+    for row in rows:
+        for name in (name.strip().lower() for name in row.id):
+            named[name] = _joined(named.get(name), row)
+    places = {name: place for place, name in enumerate(among)}
+    for name, row in named.items():
         first, _, last = (part.strip() for part in name.partition(".."))
         if first in places and last in places and row.verdict not in ("wrong", "obsolete"):
-            yield from ((each, row) for each in among[places[first] : places[last] + 1] if each not in own)
-        elif row.edits:
-            # One row for each fault of a statement is one correction.
-            parts = [other for each, other in named if each == name and other.edits]
-            edits = dict(edit for part in parts for edit in part.edits)
-            proof = [each for part in parts for each in part.proof][:_MOST_PROOFS]
-            if row is parts[-1]:
-                yield name, row.model_copy(update={"edits": list(edits.items()), "proof": proof})
+            yield from ((each, row) for each in among[places[first] : places[last] + 1] if each not in named)
         else:
             yield name, row
