@@ -7,6 +7,7 @@ from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, FileEdit
 from hygiene.claims.mentions import Mention
 from hygiene.claims.tense import is_on_its_way_out
+from hygiene.config.agents import REFERENCE_LAYOUTS
 from hygiene.git.log import Commit
 from hygiene.markdown.cues import cue
 
@@ -50,6 +51,17 @@ def _was_written_before(code: Codebase, mention: Mention, commit: Commit) -> boo
     return bool(dated and dated.ages_from and dated.ages_from <= commit.authored)
 
 
+def _is_in_another_language(mention: Mention) -> bool:
+    """The cues are English, so they cannot show that such a sentence knows of no change."""
+    return any(letter.isalpha() and not letter.isascii() for letter in mention.sentence)
+
+
+def _may_be_anyones(mention: Mention, verdict: Verdict) -> bool:
+    """A skill that names `mkdocs.yml` need not mean the one that this project once had."""
+    is_general = mention.entry.layout in REFERENCE_LAYOUTS and "/" not in mention.claim.name
+    return not verdict.is_unambiguous or (is_general and not mention.rows)
+
+
 def settled(code: Codebase, mention: Mention, verdict: Verdict) -> Verdict:
     """Decides whether what a checker suspects is a finding, and whether its repair is certain."""
     commit = verdict.commit
@@ -67,10 +79,16 @@ def settled(code: Codebase, mention: Mention, verdict: Verdict) -> Verdict:
         return doubt(verdict, "the note may say so itself")
     if not commit or mention.claim.kind in ("link", "wikilink"):
         return verdict
+    if not verdict.new_path and _is_in_another_language(mention) and code.commits_of(mention.entry.file):
+        return doubt(verdict, "the note may say so itself")
     if not verdict.new_path and code.first_written(mention.entry.file, mention.sentence) is commit:
         return doubt(verdict, "that commit also wrote the sentence")
     origin = origin_of(code, mention)
-    if origin and not code.is_after(commit, origin) and (origin is commit or not verdict.is_unambiguous):
+    if (
+        origin
+        and not code.is_after(commit, origin)
+        and (origin is commit or _may_be_anyones(mention, verdict))
+    ):
         return doubt(verdict, "the note was written with that, or after it")
     rest = mention.line_text.replace(mention.claim.written, " ")
     if verdict.new_path and (verdict.replacement or verdict.new_path).rstrip("/") in rest:

@@ -50,6 +50,7 @@ _NOT_A_STATEMENT = regex(
     r"(?s:<!--.{0,2000}?-->)|https?://[^\s<>()`]++|\((?:evidence|also seen|owner|as_of):[^()\n]*+\)|(?<=\])\(mdc:"
     r"|(?m:^[ \t]*+(?:[-*+] )?(?:id|evidence|owner|status|as_of|confidence|supersedes|tags):.*)"
 )
+_IMPORT = regex(r"\s*+(?:import|from|use) ")
 _LONGEST = 20_000
 
 
@@ -116,6 +117,11 @@ class Mention:
     def is_in_a_command(self) -> bool:
         spans = code_spans(self.line_text)
         return self.claim.form == "shell" or any(" " in span and self.claim.written in span for span in spans)
+
+    @property
+    def is_in_sample_code(self) -> bool:
+        """Such code makes up many of its names, but not those that it imports."""
+        return self.claim.form == "source" and not _IMPORT.match(self.line_text)
 
     @cached_property
     def line(self) -> int:

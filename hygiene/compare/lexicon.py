@@ -129,7 +129,8 @@ def language_of(text: str, words: Sequence[str]) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def _languages_with(word: str) -> tuple[str, ...]:
-    if not word[0].isalpha() or (len(word) > 1 and word.isupper()):
+    # A short word in capitals is an acronym, and a longer one is shouted.
+    if not word[0].isalpha() or (1 < len(word) < 5 and word.isupper()):
         return ()
     word = word.lower()
     if word[1:2] == "'" and word[0] in "ldncjs":

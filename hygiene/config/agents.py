@@ -161,8 +161,9 @@ AGENTS_MD = Files("codex", ("**/AGENTS.md",), agent="others")
 GEMINI = Files("gemini", ("**/GEMINI.md",))
 
 _OPENCLAW_LIMITS = ("openclaw_file_size", "openclaw_total_size")
+OPENCLAW_INSTRUCTIONS = ("AGENTS.md", "SOUL.md", "IDENTITY.md")
 OPENCLAW = (
-    Files("openclaw", ("AGENTS.md", "SOUL.md", "IDENTITY.md"), limits=_OPENCLAW_LIMITS),
+    Files("openclaw", OPENCLAW_INSTRUCTIONS, limits=_OPENCLAW_LIMITS),
     Files("openclaw", ("USER.md",), limits=("openclaw_user_size", "openclaw_total_size")),
     Files("openclaw", ("BOOTSTRAP.md",), limits=_OPENCLAW_LIMITS, condition="set-up is not over"),
     Files("openclaw", ("MEMORY.md",), limits=_OPENCLAW_LIMITS, condition="the session is the main one"),

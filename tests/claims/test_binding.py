@@ -285,3 +285,33 @@ def test_a_prompt_that_is_newer_than_the_lockfile_may_mean_any_project(repo, fil
     change(repo, {"package-lock.json": None, "pnpm-lock.yaml": "lockfileVersion: 9\n"})
     change(repo, {file: "- Run `npm install`.\n"})
     assert words(repo) == found
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [("from shop.rates import load_rates", ["shop.rates", "load_rates"]), ("load_rates()", [])],
+)
+def test_sample_code_does_not_make_up_what_it_imports(repo, line, found):
+    before = {"shop/rates.py": "def load_rates():\n    pass\n", "shop/app.py": "pass\n"}
+    rot(repo, f"```python\n{line}\n```\n", before, {"shop/rates.py": None})
+    assert sorted(words(repo)) == sorted(found)
+
+
+@pytest.mark.parametrize(
+    ("file", "note", "found"),
+    [
+        ("CLAUDE.md", "Pages are listed in `site.yml`.", ["site.yml"]),
+        ("CLAUDE.md", "不要再用 `site.yml`。", []),
+        (".claude/skills/docs/SKILL.md", "Pages are listed in `site.yml`.", []),
+    ],
+)
+def test_a_later_note_is_a_question_in_a_skill_or_another_language(repo, file, note, found):
+    change(repo, {"site.yml": "pages: []\n", "app.py": "pass\n"})
+    change(repo, {"site.yml": None})
+    change(repo, {file: f"- {note}\n"})
+    assert words(repo) == found
+
+
+def test_a_name_after_a_style_of_naming_is_an_example(repo):
+    rot(repo, "Use camelCase: `loadRates`.", {"a.js": "function loadRates() {}\n"}, {"a.js": None})
+    assert not words(repo)

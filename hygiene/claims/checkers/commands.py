@@ -11,7 +11,6 @@ from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_test
 from hygiene.claims.mentions import Mention
 from hygiene.claims.words import code_lines, has_word, uses, words_of_code
-from hygiene.config.agents import REFERENCE_LAYOUTS
 from hygiene.git.log import Commit
 from hygiene.globs import matching
 from hygiene.markdown.patterns import regex
@@ -47,6 +46,11 @@ _NO_RULE = regex(r"(?m)^(?:[ \t]|\.PHONY).*")
 _MAKES_NAMES = regex(r"(?m)^includes:|^\[testenv:[^\n{]*+\{|Task\.new\b")
 _INSTALLS = {"uv": "uv sync", "yarn": "yarn install"}
 _FOR_THE_PROJECT = word_set("install i ci add remove test start sync lock shell update")
+
+
+def words_of_manager(tool: str) -> list[str]:
+    """Its name, and those of its lockfiles."""
+    return [tool, *(name for family in _LOCKS for name in family.get(tool, ()))]
 
 
 def replaced_manager(code: Codebase, tool: str) -> tuple[str, str, Commit] | None:
@@ -97,7 +101,7 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
         subject=claim.value,
         commit=commit,
         replacement=replacement,
-        is_unambiguous=mention.entry.layout not in REFERENCE_LAYOUTS,
+        is_unambiguous=True,
     )
 
 

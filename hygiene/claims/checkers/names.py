@@ -202,7 +202,7 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
         claim, word, verdict = mention.claim, _word(mention.claim), None
         if len(_parts(claim.name)) > 1:
             # In a sample, a variable may bear the name of a module.
-            verdict = _module(code, mention) if claim.form != "source" else None
+            verdict = _module(code, mention) if not mention.is_in_sample_code else None
             verdict = verdict or _left_its_class(code, mention)
         elif claim.name.startswith("/") or "-" in claim.name.lstrip("-"):
             verdict = _lost_prompt(code, mention)

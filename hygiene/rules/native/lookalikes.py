@@ -11,7 +11,8 @@ from itertools import pairwise
 
 from hygiene.compare.judgment import Relation
 from hygiene.compare.relation import compare
-from hygiene.config.agents import INSTRUCTION_LAYOUTS
+from hygiene.compare.tokens import is_unspaced, tokenize
+from hygiene.config.agents import INSTRUCTION_LAYOUTS, OPENCLAW_INSTRUCTIONS
 from hygiene.layouts.native.files import NativeFile
 from hygiene.layouts.native.layout import Native
 from hygiene.markdown.links import is_index_line
@@ -127,7 +128,8 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
 
     So it is in a memory bank, whose files each tell of the same work from another side.
     """
-    if not {first.layout, second.layout} <= {*INSTRUCTION_LAYOUTS, "memory-bank"}:
+    layouts = {entry.layout for entry in (first, second) if entry.file not in OPENCLAW_INSTRUCTIONS}
+    if not layouts <= {*INSTRUCTION_LAYOUTS, "memory-bank"}:
         return False
     if relation != Relation.CONFLICT:
         return True
@@ -142,6 +144,13 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
     if both_forbid and (differs_in_a_denial or not differs_in_a_number):
         return True
     if differs_in_a_denial and not (_is_sentence(first) or _is_sentence(second)):
+        return True
+    # Words that only one of them has add to it, unless they deny it.
+    denials = {sum(token.has("not") for token in tokenize(said(entry))[1]) for entry in (first, second)}
+    if not (words.left and words.right) and not differs_in_a_denial and len(denials) == 1:
+        return True
+    # In a script with no spaces the words cannot be counted.
+    if any(map(is_unspaced, tokenize(difference)[1])) and not differs_in_a_number:
         return True
     # A plain contradiction turns on a word or two. More may only say it otherwise, or add to it.
     counts = [len(re.findall(r"\w\S*", side)) for side in (words.left, words.right)]

@@ -19,7 +19,8 @@ from hygiene.model.findings import Code, Finding, Place
 from hygiene.project import Project
 from hygiene.rules.context import Context, Output, is_off
 from hygiene.rules.stale.codes import DEAD_EVIDENCE, DEAD_LINK, MANY_PATHS, STALE_STATUS, WRONG_VALUE
-from hygiene.rules.stale.repairs import Stale, repairs
+from hygiene.rules.stale.fit import Stale
+from hygiene.rules.stale.repairs import repairs
 from hygiene.rules.tiered.evidence import verdicts_for
 
 
@@ -61,7 +62,7 @@ def _is_checked(project: Project, mention: Mention) -> bool:
 def _may_be_a_sample(mention: Mention, verdict: Verdict, about_the_project: Container[str]) -> bool:
     """Sample code makes up many of its plain names. A skill or a manual may be about any project."""
     entry, claim = mention.entry, mention.claim
-    if claim.form == "source" and claim.name.isidentifier():
+    if mention.is_in_sample_code and claim.name.isidentifier():
         return True
     if entry.layout == "documents" and claim.kind == "path":
         return not (_cites_the_code(mention, verdict) and (verdict.is_unambiguous or mention.rows))

@@ -9,8 +9,8 @@ from urllib.parse import unquote
 from hygiene.claims.claim import Verdict
 from hygiene.claims.mentions import Mention
 from hygiene.claims.trees import without_rows
-from hygiene.markdown.blocks import BULLET, heading_level, indent_of
-from hygiene.markdown.links import file_links, is_index_line, letters_of, links_in
+from hygiene.markdown.blocks import BULLET, indent_of
+from hygiene.markdown.links import file_links, is_index_line
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.words import excerpt, listing, plural
 from hygiene.model.edits import Archive, Edit, Move, Replace
@@ -18,9 +18,8 @@ from hygiene.model.entries import Entry
 from hygiene.model.operations import Gate, Op, Trait
 from hygiene.model.proposals import Answer, Proposal
 from hygiene.rules.context import Context
+from hygiene.rules.stale.fit import POINTERS, Stale, without_unfit_repairs
 
-Stale = tuple[Mention, Verdict]
-_POINTERS = ("path", "link", "wikilink", "name")
 # What may stand around the name in a row that says nothing else.
 _BARE_ROW = regex(r"\s*+[-*+] [*`]{0,3}(?:\[[^\[\]]*+\]\()?<>[)*`]{0,4}\s*+")
 # The spaces that keep a column in line.
@@ -65,57 +64,6 @@ def _leaves_a_list(context: Context, entry: Entry, gone: set[int], leaving: Coll
     in_its_file = (other for other in context.memory.entries if other.file == entry.file)
     beside = (other for other in in_its_file if entry.start in (other.end, other.start - len(lines)))
     return any(other not in leaving and BULLET.match(other.raw) for other in beside)
-
-
-def _times_in(line: str, words: str) -> int:
-    return len(re.findall(rf"(?<![\w.]){re.escape(words)}(?!\w|\.\d)", line))
-
-
-def _leaves_the_old_path(mention: Mention, verdict: Verdict, mends_the_rest: bool) -> bool:
-    """An address, a link's target or title, or the program that runs the file would still go by the old path."""
-    old, new, line = mention.claim.written, verdict.replacement, mention.line_text
-    addresses = re.findall(r"https?://\S+", line)
-    if not mends_the_rest:
-        addresses += re.findall(r"\]\([^()]*+", mention.entry.raw[mention.claim.end :].partition("\n")[0])
-    name = posixpath.basename(old)
-    is_a_title = f"[{name}](" in line and name != posixpath.basename(new)
-    # A shell also stops at a parenthesis.
-    may_not_run = posixpath.splitext(old)[1] != posixpath.splitext(new)[1] or "(" in new
-    return (
-        is_a_title
-        or any(old in address for address in addresses)
-        or (mention.is_in_a_command and may_not_run)
-    )
-
-
-def _needs_a_reader(context: Context, mention: Mention, verdict: Verdict, found: Sequence[Stale]) -> bool:
-    """New words would contradict the rest of the line, or break the links to a heading."""
-    claim, line = mention.claim, mention.line_text
-    # The change that renamed one name of a sample may have changed the code around it.
-    is_of_a_shell = claim.written.startswith("-") or claim.written.isupper()
-    if claim.form == "source" or (claim.kind == "name" and claim.form == "shell" and not is_of_a_shell):
-        return True
-    if heading_level(line):
-        links = links_in(context.memory.documents[mention.entry.file].text)
-        anchors = (link.anchor for link in links if not link.target)
-        if letters_of(line) in map(letters_of, anchors):
-            return True
-    # A line that has both names may be about the difference between them.
-    if claim.kind != "link" and _times_in(line.replace(claim.written, " "), verdict.replacement.rstrip("/")):
-        return True
-    rest = mention.entry.raw[claim.end :].partition("\n")[0]
-    later = [(m.claim, v) for m, v in found if m.line == mention.line and m.claim.start > claim.start]
-    if claim.kind == "path" and _leaves_the_old_path(mention, verdict, any(v.replacement for _, v in later)):
-        return True
-    if claim.kind in _POINTERS:
-        # In a command or in prose, a name with a space would be read as two.
-        is_split = len(verdict.replacement.split()) > len(claim.written.split())
-        return is_split and claim.kind != "wikilink" and f"`{claim.written}`" not in line
-    # "`PAGE` is 20, so 100 rows take 5 pages" has figures that follow from the value. A next setting has its own.
-    remark = re.split(r"\||[,;] `", mention.marked.partition("<>")[2])[0]
-    if claim.kind == "setting" and re.search(r"(?<![\w.`])\d", remark):
-        return True
-    return _times_in(rest, claim.written) > sum(other.written == claim.written for other, _ in later)
 
 
 def _new_title(verdict: Verdict) -> str:
@@ -214,10 +162,7 @@ def repairs(context: Context, stale: Sequence[Stale]) -> Iterator[Proposal]:
         ]:
             del by_entry[entry]
             yield _reindex(entry, dead)
-    for entry, found in by_entry.items():
-        by_entry[entry] = [
-            (m, v) for m, v in found if not (v.replacement and _needs_a_reader(context, m, v, found))
-        ]
+    by_entry = {entry: without_unfit_repairs(context, found) for entry, found in by_entry.items()}
     rows = {
         e: {n for m, v in found if v.is_void for n in _rows_about(m, found)} for e, found in by_entry.items()
     }
@@ -226,7 +171,7 @@ def repairs(context: Context, stale: Sequence[Stale]) -> Iterator[Proposal]:
     for entry, found in by_entry.items():
         gone = rows[entry] if rows[entry] and _leaves_a_list(context, entry, rows[entry], leaving) else set()
         if made := [(m, v) for m, v in found if v.replacement or (v.is_void and m.line in gone)]:
-            only_points = all(v.replacement and v.claim.kind in _POINTERS for _, v in made)
+            only_points = all(v.replacement and v.claim.kind in POINTERS for _, v in made)
             op = Op.REPOINT if only_points else Op.CORRECT
             first = made[0][1]
             cause = entry.key if first.claim.kind == "link" else first.commit or first.subject

@@ -17,6 +17,7 @@ def write(repo, files):
     "files",
     [
         {"CLAUDE.md": "- Use pnpm\n- Never use pnpm\n"},
+        {"CLAUDE.md": "- Nutze pnpm im Build.\n", ".claude/rules/a.md": "- Nutze pnpm nicht im Build.\n"},
         {"CLAUDE.md": "- Use pnpm\n", ".claude/rules/tools.md": "- Never use pnpm\n"},
         {"CLAUDE.md": "@docs/tools.md\n\n- Use pnpm\n", "docs/tools.md": "- Never use pnpm\n"},
         {"AGENTS.md": "- Use pnpm\n", "api/AGENTS.md": "- Never use pnpm\n"},
@@ -73,6 +74,19 @@ def test_what_is_alike_by_right(repo, files):
 def test_two_wordings_of_one_rule_are_similar_unless_a_person_chose_them(repo, file, found):
     repo.write(file, "- Always run the tests before committing\n- Run the tests before committing\n")
     assert codes(repo.check()) == found
+
+
+@pytest.mark.parametrize("files", [("CLAUDE.md", ".claude/rules/a.md"), ("AGENTS.md", "SOUL.md")])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ("**本文**: 任意。「何を」ではなく「なぜ」を書く", "本文には「なぜ」を書く"),
+        ("El token nunca en frontend, solo en `api`.", "El token maestro NUNCA en frontend, solo en `api`."),
+    ],
+)
+def test_two_wordings_in_another_language_are_no_conflict(repo, files, rules):
+    write(repo, {file: f"- {rule}\n" for file, rule in zip(files, rules, strict=True)})
+    assert not repo.check()["findings"]
 
 
 def test_two_ways_to_forbid_one_thing_are_no_conflict(repo):
