@@ -131,7 +131,7 @@ _BEFORE_A_VALUE = regex(r"(?:pass|pwd|secret|token|key)\w{0,20}[\"'`*]{0,3}(?: {
 _PLACEHOLDER = regex(
     r"(?i)x{6}|\*{3}|\.{3}|…|your|example|placeholder|changeme|redacted|dummy|fake|^[$%<{\[@]|^pass(word)?$|^secret$"
 )
-_MADE_UP = regex(r"(?i)password123|12345|abc123|abcdef")
+_MADE_UP = regex(r"(?i)pass(?:word)?123|12345|abc123|abcdef")
 _NAME_OR_PATH = regex(
     r"(?:[A-Za-z]+\.){0,3}[A-Z][A-Z0-9]*(_[A-Z0-9]+)+!?|[~./]\S*|\w+://\S*|[\w./-]+\.[a-z]{1,5}(:[\d-]+)?|[\d:.TZ+-]+"
     r"|(?:[A-Za-z]+\d{0,3}|[a-z]+\d{1,3}[a-z]{1,3}|\d{1,4}[A-Za-z][a-z]{0,8}|\d{1,4})(?:[-_./:](?:[A-Za-z]+\d{0,3}|\d{1,4}))+"

@@ -64,3 +64,9 @@ def test_it_is_mended(repo, note, change, mended):
     rot(repo, note, *change)
     fix(repo)
     assert mended in repo.read("CLAUDE.md")
+
+
+def test_a_title_that_is_a_files_name_stays_one(repo):
+    page = {".claude/rules/a.md": "- See [guide.md](../../guide.md).\n"}
+    rot(repo, "Be brief.", {"guide.md": CODE, **page}, {"guide.md": None, "docs/guide.md": CODE})
+    assert "+- See [guide.md](../../docs/guide.md)." in fix(repo)["diff"]

@@ -141,6 +141,8 @@ def test_it_is_found_and_left_where_the_sentence_may_not_stay_true(repo, note, b
 
 ROUTE = {"routes.py": 'get("/api/posts/:id")\n'}
 STILL_TRUE = [
+    ("We sum by hand, NOT with all-purpose `calcSum`.", SUM, {"a.ts": None}),
+    ("It works as Ramda's `calcSum` does.", SUM, {"a.ts": None}),
     ("We adopted Rails 7.1.", GEM, NEWER_GEM),
     ("`calcSum` sums.", SUM, {"a.ts": None, "b.py": 'run(\n    """\n    SELECT calcSum(x)\n    """\n)\n'}),
     ("`calcSum` sums.", SUM, {"a.ts": 'glob("src/*");\nexport function calcSum(a) {} /* pure */\n'}),

@@ -126,10 +126,10 @@ def alike_by_design(native: Native, relation: str, first: Entry, second: Entry) 
 def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
     """A person chose the words of an instruction, so only a plain contradiction is more than a question.
 
-    So it is in a memory bank, whose files each tell of the same work from another side.
+    So it is in a memory bank or Serena's, whose files each tell of the same work from another side.
     """
     layouts = {entry.layout for entry in (first, second) if entry.file not in OPENCLAW_INSTRUCTIONS}
-    if not layouts <= {*INSTRUCTION_LAYOUTS, "memory-bank"}:
+    if not layouts <= {*INSTRUCTION_LAYOUTS, "memory-bank", "serena"}:
         return False
     if relation != Relation.CONFLICT:
         return True

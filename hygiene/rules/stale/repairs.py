@@ -72,8 +72,8 @@ def _new_title(verdict: Verdict) -> str:
     if claim.kind != "link":
         return ""
     titles = {
-        posixpath.basename(verdict.subject): posixpath.basename(verdict.new_path.rstrip("/")),
         verdict.subject: verdict.new_path,
+        posixpath.basename(verdict.subject): posixpath.basename(verdict.new_path.rstrip("/")),
         claim.written: unquote(verdict.replacement),
     }
     return titles.get(title, "")

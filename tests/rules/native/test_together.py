@@ -174,3 +174,10 @@ def test_sections_with_one_title_each_keep_their_own_fields(repo):
     repo.write(".claude/memory/tasks.md", "".join(map(form.format, ("docker", "mysql", "bugs"))))
     result = repo.check()
     assert (result["findings"], result["proposals"]) == ([], [])
+
+
+def test_a_likeness_in_serenas_notes_is_a_question(repo):
+    notes = ["Always run the tests before committing", "Run the tests before committing"]
+    repo.write(".serena/memories/modules.md", "## Modules\n" + "".join(f"- {note}\n" for note in notes))
+    result = repo.check()
+    assert (result["findings"], result["doubts"]) == ([], 1)
