@@ -47,3 +47,9 @@ def resolved(code: Codebase, mention: Mention) -> list[str]:
     meanings = meanings_of(code, mention)
     exact = [path for path in meanings if path in code.live.all]
     return exact or [path for name in list(meanings)[-1:] for path in code.live.ending(name)]
+
+
+def may_be_ignored(code: Codebase, mention: Mention) -> bool:
+    """Where git ignores the note's own folder, it ignores any path from there, which tells nothing of this one."""
+    ignored = (base for path, base in meanings_of(code, mention).items() if code.is_ignored(path))
+    return any(not base or not code.is_ignored(f"{base}/any") for base in ignored)

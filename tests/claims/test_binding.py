@@ -315,3 +315,12 @@ def test_a_later_note_is_a_question_in_a_skill_or_another_language(repo, file, n
 def test_a_name_after_a_style_of_naming_is_an_example(repo):
     rot(repo, "Use camelCase: `loadRates`.", {"a.js": "function loadRates() {}\n"}, {"a.js": None})
     assert not words(repo)
+
+
+@pytest.mark.parametrize("is_tracked", [True, False])
+@pytest.mark.parametrize(("ignored", "found"), [(".claude/\n", ["src/a.py"]), (".claude/\na.py\n", [])])
+def test_a_note_in_an_ignored_folder_is_checked(repo, is_tracked, ignored, found):
+    note = {".claude/rules/a.md": "- Sums are in `src/a.py`.\n"}
+    change(repo, {"src/a.py": "A = 1\n", "src/b.py": "B = 1\n", **(note if is_tracked else {})})
+    change(repo, {"src/a.py": None, ".gitignore": ignored, **note})
+    assert words(repo) == found

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_source
-from hygiene.claims.meanings import meanings_of, resolved
+from hygiene.claims.meanings import may_be_ignored, meanings_of, resolved
 from hygiene.claims.mentions import Mention
 from hygiene.markdown.cues import cue
 from hygiene.markdown.patterns import regex
@@ -56,7 +56,7 @@ def _in_a_listing(code: Codebase, mention: Mention, rows: Sequence[Mention]) -> 
     if re.fullmatch(r"\.[\w-]+/", mention.claim.written) or cue("made").search(mention.line_text):
         return None
     # A tree may leave out a level.
-    if code.live.ending(mention.claim.written.strip("/")) or code.is_ignored(*meanings):
+    if code.live.ending(mention.claim.written.strip("/")) or may_be_ignored(code, mention):
         return None
     if any(code.exists(path) or code.in_submodule(path) for path in meanings):
         return None
@@ -72,7 +72,7 @@ def looks_ours(code: Codebase, mention: Mention) -> bool:
 def made_up(code: Codebase, mention: Mention) -> Verdict | None:
     """Most such paths are plans, samples and output, unless the one source file of that name lies near by."""
     path, meanings = mention.claim.name, meanings_of(code, mention)
-    if not (meanings and looks_ours(code, mention) and mention.is_of_today) or code.is_ignored(*meanings):
+    if not (meanings and looks_ours(code, mention) and mention.is_of_today) or may_be_ignored(code, mention):
         return None
     if "*" in path or resolved(code, mention) or code.exists(path) or code.in_submodule(path):
         return None

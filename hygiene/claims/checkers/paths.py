@@ -11,7 +11,7 @@ from hygiene.claims.binding import doubt, origin_of
 from hygiene.claims.checkers.absent import listing_of, looks_ours, never_existed
 from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_source, is_test, is_vendored
-from hygiene.claims.meanings import meanings_of, resolved
+from hygiene.claims.meanings import may_be_ignored, meanings_of, resolved
 from hygiene.claims.mentions import Mention
 from hygiene.claims.moves import how_it_went, successor
 from hygiene.claims.words import has_word, words_of_code
@@ -181,7 +181,7 @@ def _missing(code: Codebase, mention: Mention, old: Sequence[str]) -> Verdict | 
         return None
     if _comes_and_goes(code, path):
         return None
-    if code.is_ignored(path, *meanings_of(code, mention)):
+    if code.is_ignored(path) or may_be_ignored(code, mention):
         verdict = Verdict(claim, "obsolete", "is in no clone since it left git", commit=commit)
         return (
             None if resolved(code, mention) else doubt(verdict, "git ignores it, so it may be made locally")
