@@ -224,10 +224,11 @@ class GitView:
         return self.run("grep", "--cached", "-q", "-i", "-F", "-f", "-", stdin=word.encode()).ok
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        asked = list(paths)
-        if unknown := [path for path in asked if path not in self._ignored]:
+        # To git, a blank line with a CR matches every name that ends in a slash, so a file inside is asked about too.
+        asked = {path: {path, path + "any" * path.endswith("/")} for path in paths}
+        if unknown := [name for names in asked.values() for name in names if name not in self._ignored]:
             self._check_ignore(unknown)
-        return {path for path in asked if self._ignored[path]}
+        return {path for path, names in asked.items() if all(self._ignored[name] for name in names)}
 
     def _check_ignore(self, paths: list[str], folder: str = "") -> None:
         # "./" keeps a leading colon from being read as pathspec magic.

@@ -324,3 +324,13 @@ def test_a_note_in_an_ignored_folder_is_checked(repo, is_tracked, ignored, found
     change(repo, {"src/a.py": "A = 1\n", "src/b.py": "B = 1\n", **(note if is_tracked else {})})
     change(repo, {"src/a.py": None, ".gitignore": ignored, **note})
     assert words(repo) == found
+
+
+@pytest.mark.parametrize(("rule", "found"), [("dist/", ["jobs/"]), ("jobs/", [])])
+def test_a_gitignore_with_windows_line_ends_ignores_only_what_it_names(repo, rule, found):
+    (repo.root / ".gitignore").write_bytes(f"{rule}\r\n\r\n*.log\r\n".encode())
+    change(repo, {"CLAUDE.md": "- Jobs are in `jobs/`.\n", "jobs/a.py": "A = 1\n"})
+    repo.git("add", "-f", "jobs")
+    change(repo, {"b.py": "B = 1\n"})
+    change(repo, {"jobs/a.py": None})
+    assert words(repo) == found
