@@ -334,3 +334,20 @@ def test_a_gitignore_with_windows_line_ends_ignores_only_what_it_names(repo, rul
     change(repo, {"b.py": "B = 1\n"})
     change(repo, {"jobs/a.py": None})
     assert words(repo) == found
+
+
+@pytest.mark.parametrize(
+    ("new", "found"), [("archive/src/jobs/a.py", ["src/jobs"]), ("api/src/jobs/b.py", [])]
+)
+def test_a_path_does_not_fit_what_was_put_away(repo, new, found):
+    before = {"src/jobs/a.py": "A = 1\n", "src/b.py": "B = 1\n"}
+    rot(repo, "Jobs are in `src/jobs`.", before, {"src/jobs/a.py": None, new: "C = 2\n"})
+    assert words(repo) == found
+
+
+@pytest.mark.parametrize(("folder", "found"), [("tools", ["jobs/"]), ("src/shop", [])])
+def test_a_row_that_was_drawn_in_its_place_does_not_fit_a_deeper_one(repo, folder, found):
+    before = {"jobs/a.py": "A = 1\n", "docs/a.txt": "a\n", "app.py": "B = 1\n"}
+    tree = "```\nshop/\n├── docs/\n├── jobs/\n└── app.py\n```\n"
+    rot(repo, tree, before, {"jobs/a.py": None, f"{folder}/jobs/a.py": "A = 1\n"})
+    assert words(repo) == found
