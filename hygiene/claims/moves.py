@@ -101,4 +101,6 @@ def how_it_went(code: Codebase, path: str) -> str:
     """Says what became of a path that has no certain successor."""
     if guess := code.past.fate(path).new_path:
         return f"is gone, perhaps to {guess}"
+    if (stem := posixpath.splitext(path)[0]) != path and stem in code.live.all:
+        return f"is gone, perhaps to {stem}"
     return "is gone" if code.past.may_have_moved(path) else "was deleted"

@@ -351,3 +351,10 @@ def test_a_row_that_was_drawn_in_its_place_does_not_fit_a_deeper_one(repo, folde
     tree = "```\nshop/\n├── docs/\n├── jobs/\n└── app.py\n```\n"
     rot(repo, tree, before, {"jobs/a.py": None, f"{folder}/jobs/a.py": "A = 1\n"})
     assert words(repo) == found
+
+
+@pytest.mark.parametrize(("file", "found"), [("CLAUDE.md", ["models/"]), (".claude/commands/map.md", [])])
+def test_a_prompt_may_draw_any_projects_tree(repo, file, found):
+    tree = "".join(f"├── {name}/\n" for name in "abcde")
+    change(repo, {file: f"```\n{tree}└── models/\n```\n", **{f"{name}/x.py": "A = 1\n" for name in "abcde"}})
+    assert words(repo) == found

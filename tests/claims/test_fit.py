@@ -22,6 +22,10 @@ def edited(line, old, new):
 
 
 TTL, SWITCH = edited("CACHE_TTL = {}", 3600, 7200), edited("USE_CACHE = {}", False, True)
+PAGES = {
+    name: f"{name}\n" for name in ("app/cart.py", "app/pay.py", "app/tax.py", "specs/a.txt", "specs/b.txt")
+}
+TREE = "```\n├── app/\n│   ├── cart.py\n│   ├── pay.py\n│   └── tax.py\n└── specs/\n    ├── a.txt\n    └── b.txt  # API\n```\n"
 TO_TS, TO_A_PACKAGE = moved("src/a.js", "src/a.ts"), moved("app/jobs.py", "app/jobs/__init__.py")
 
 
@@ -32,6 +36,7 @@ TO_TS, TO_A_PACKAGE = moved("src/a.js", "src/a.ts"), moved("app/jobs.py", "app/j
         ("`app/jobs.py` (900 lines) has them all.", TO_A_PACKAGE),
         (TABLE + "| `CACHE_TTL` | 3600 | Lifetime (1 hour) |\n", TTL),
         ("Entries live an hour: `CACHE_TTL` is 3600.", TTL),
+        ("Entries live 3600 seconds, as `CACHE_TTL` is 3600.", TTL),
         ("`CACHE_TTL` is 3600 (sixty minutes).", TTL),
         ("`CACHE_TTL` is 3600, which is the provider's limit.", TTL),
         ("`USE_CACHE` is False, so every call goes out.", SWITCH),
@@ -40,6 +45,9 @@ TO_TS, TO_A_PACKAGE = moved("src/a.js", "src/a.ts"), moved("app/jobs.py", "app/j
         ("Use npm for everything: `npm run dev`.", TO_PNPM),
         ("Run `npm install`, and commit `package-lock.json`.", TO_PNPM),
         ("```sh\nnpm run dev\nnpm test -- --watch\n```\n", TO_PNPM),
+        ("- `npm run dev`\n- `npm test -- --watch`\n", TO_PNPM),
+        (TREE, ({**PAGES, "app/cart/view.py": "B = 2\n"}, {"app/cart.py": None})),
+        (TREE, (PAGES, {"specs/a.txt": None, "specs/b.txt": None})),
         ("`_load_rates()` is private.", edited("def {}():\n    pass", "_load_rates", "load_rates")),
         ("Import `RateTable`.", edited("type {} struct", "RateTable", "rateTable")),
     ],
@@ -57,7 +65,7 @@ def test_it_is_found_and_left(repo, note, change):
         (TABLE + "| `CACHE_TTL` | 3600 | Lifetime in seconds |\n", TTL, "| 7200 |"),
         ("1. `CACHE_TTL` is 3600 seconds, `PAGE_SIZE` is 20.\n", TTL, "7200 seconds"),
         ("`USE_CACHE` defaults to False.", SWITCH, "to True."),
-        ("```sh\nnpm install\nnpm run dev\n```\n", TO_PNPM, "pnpm install\npnpm run dev"),
+        ("```sh\nnpm install\nnpm run dev\nnpm i -g vercel\n```\n", TO_PNPM, "pnpm install\npnpm run dev"),
     ],
 )
 def test_it_is_mended(repo, note, change, mended):

@@ -141,6 +141,8 @@ def test_it_is_found_and_left_where_the_sentence_may_not_stay_true(repo, note, b
 
 ROUTE = {"routes.py": 'get("/api/posts/:id")\n'}
 STILL_TRUE = [
+    ("Use `VOLATILE` rarely.", {"dump.xml": "<a>CREATE FUNCTION f VOLATILE</a>\n"}, {"dump.xml": None}),
+    ("`npm run e2e`", {"node_modules/a/package.json": SCRIPTS}, {"node_modules/a/package.json": None}),
     ("We sum by hand, NOT with all-purpose `calcSum`.", SUM, {"a.ts": None}),
     ("It works as Ramda's `calcSum` does.", SUM, {"a.ts": None}),
     ("We adopted Rails 7.1.", GEM, NEWER_GEM),

@@ -61,7 +61,7 @@ def test_a_repair_changes_the_stale_words_and_no_other_byte(tmp_path_factory, li
 
     def saved(value):
         return (
-            eol.join(["# A", *lines, "", f"- After 3 days,  `MAX_TRIES` is {value}. "]) + eol * end
+            eol.join(["# A", *lines, "", f"- It waits 3 days.  `MAX_TRIES` is {value}. "]) + eol * end
         ).encode(encoding)
 
     change(repo, {"CLAUDE.md": saved(3), **TRIES[1]}, when="2026-12-02T12:00:00Z")

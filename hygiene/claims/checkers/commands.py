@@ -8,7 +8,7 @@ from functools import partial
 
 from hygiene.claims.binding import loss, origin_of
 from hygiene.claims.claim import Verdict
-from hygiene.claims.codebase import Codebase, is_test
+from hygiene.claims.codebase import Codebase, is_test, is_vendored
 from hygiene.claims.mentions import Mention
 from hygiene.claims.words import code_lines, has_word, uses, words_of_code
 from hygiene.git.log import Commit
@@ -44,6 +44,7 @@ _BUILT_IN = word_set(
 _NO_RULE = regex(r"(?m)^(?:[ \t]|\.PHONY).*")
 # Task's includes, tox's factors and rake's task classes make names that stand nowhere.
 _MAKES_NAMES = regex(r"(?m)^includes:|^\[testenv:[^\n{]*+\{|Task\.new\b")
+GLOBAL = regex(r"(?<!\S)(?:-g|--global)\b")
 _INSTALLS = {"uv": "uv sync", "yarn": "yarn install"}
 _FOR_THE_PROJECT = word_set("install i ci add remove test start sync lock shell update")
 
@@ -75,8 +76,7 @@ def replaced_manager(code: Codebase, tool: str) -> tuple[str, str, Commit] | Non
 def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict | None:
     claim = mention.claim
     rest = re.split(r"[`#&;|]", mention.line_text.partition(claim.written)[2])[0].strip()
-    is_global = re.search(r"(?<!\S)(?:-g|--global)\b", rest)
-    if is_global or not (claim.symbol or is_script or claim.name in _FOR_THE_PROJECT):
+    if GLOBAL.search(rest) or not (claim.symbol or is_script or claim.name in _FOR_THE_PROJECT):
         return None
     found = code.once((replaced_manager, claim.value), lambda: replaced_manager(code, claim.value))
     # To install a named package may be advice for this project's own users.
@@ -159,7 +159,7 @@ def _script(code: Codebase, mention: Mention, paths: Sequence[str]) -> Verdict |
     if _may_still_run(code, mention, paths) or code.is_partly_hidden():
         return None
     gone = code.once((_script, claim.value), lambda: matching(sorted(code.gone.all), _FILES_OF[claim.value]))
-    earlier = [path for path in gone if not is_test(path)]
+    earlier = [path for path in gone if not (is_test(path) or is_vendored(path))]
     if not (edit := loss(code, [*paths, *earlier], origin_of(code, mention), partial(_defines, claim.name))):
         return None
     new = words_of_code(code).renamed_to(claim.name, edit)

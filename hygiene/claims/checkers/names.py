@@ -7,7 +7,15 @@ from dataclasses import replace
 
 from hygiene.claims.binding import doubt, loss, origin_of
 from hygiene.claims.claim import Claim, Verdict
-from hygiene.claims.codebase import SOURCE_ENDINGS, Codebase, FileEdit, is_code, is_source, is_test
+from hygiene.claims.codebase import (
+    SOURCE_ENDINGS,
+    Codebase,
+    FileEdit,
+    is_code,
+    is_source,
+    is_test,
+    is_vendored,
+)
 from hygiene.claims.mentions import Mention
 from hygiene.claims.moves import how_it_went, successor
 from hygiene.claims.tense import is_record
@@ -64,6 +72,8 @@ def _was_our_flag(mention: Mention, word: str, path: str, old: str) -> bool:
 def _was_ours(code: Codebase, mention: Mention, word: str, edit: FileEdit) -> bool:
     """A library's name is still true when our code no longer uses it."""
     old, claim = code.old_text(edit.old), mention.claim
+    if is_vendored(edit.path):
+        return False
     # `auth.get_user` is not the `get_user` of a file that knows of no `auth`.
     if (owner := "".join(_parts(claim.name)[-2:-1]).lower()) and owner not in f"{edit.path} {old}".lower():
         return False
@@ -73,7 +83,8 @@ def _was_ours(code: Codebase, mention: Mention, word: str, edit: FileEdit) -> bo
     if claim.form == "source" or (word.isalpha() and word[1:].islower()):
         is_declared = defines(old, word, by_keyword=True) and not is_test(edit.path)
         return is_declared and not defines(mention.entry.raw, word, by_keyword=True)
-    if word.isupper():
+    # One word in capitals may be a keyword.
+    if word.isupper() and (not word.isalpha() or word in words_of_code(code).once_defined):
         is_set = mention.entry.raw.startswith("=", claim.end)
         return not _OTHERS.match(word) and (claim.form != "shell" or is_set)
     # A prompt makes up the keys of its own answer, and a quoted argument is a sample.

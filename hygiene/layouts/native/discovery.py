@@ -18,7 +18,9 @@ from hygiene.markdown.patterns import regex
 
 _SPILLED_INDEX = regex(r"MEMORY-more(?:-\d+)?\.md")
 _SKILL = regex(r".*?/skills/[^/]++")
-_NO_RULE = regex(r"(?i)(?:^|/)(?:readme|index|rule|changelog|claude|agents|_[^/]*|[^/]*template[^/]*)\.mdc?$")
+_NO_RULE = regex(
+    r"(?i)(?:^|/)(?:readme|index|rule|changelog|claude|agents|_[^/]*|(?>[^/]*?template)[^/]*)\.mdc?$"
+)
 
 
 class Found(NamedTuple):

@@ -134,7 +134,8 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
     if relation != Relation.CONFLICT:
         return True
     words = compare(said(first), said(second))
-    both_forbid = all(_DENIAL.search(said(entry)) for entry in (first, second))
+    denials = [sum(token.has("not") for token in tokenize(said(entry))[1]) for entry in (first, second)]
+    both_forbid = all(denials) or all(_DENIAL.search(said(entry)) for entry in (first, second))
     differs_in_a_denial = bool(_DENIAL.search(difference := f"{words.left} {words.right}"))
     differs_in_a_number = bool(re.search(r"\d", difference))
     # Opposite words side by side, such as "import" and "export", are mostly two halves of one rule.
@@ -146,8 +147,7 @@ def is_only_suspected(relation: str, first: Entry, second: Entry) -> bool:
     if differs_in_a_denial and not (_is_sentence(first) or _is_sentence(second)):
         return True
     # Words that only one of them has add to it, unless they deny it.
-    denials = {sum(token.has("not") for token in tokenize(said(entry))[1]) for entry in (first, second)}
-    if not (words.left and words.right) and not differs_in_a_denial and len(denials) == 1:
+    if not (words.left and words.right) and not differs_in_a_denial and denials[0] == denials[1]:
         return True
     # In a script with no spaces the words cannot be counted.
     if any(map(is_unspaced, tokenize(difference)[1])) and not differs_in_a_number:
@@ -236,9 +236,14 @@ def _overrides(native: Native, first: Entry, second: Entry) -> bool:
 
 def _other_subject(native: Native, first: Entry, second: Entry) -> bool:
     """`Port: 80` says nothing of whose port it is; its heading, its folder or its topic file does."""
-    if first.file == second.file or not (_lead(first) and _lead(second)):
-        return False
     ours, theirs = native.files[first.file], native.files[second.file]
+    if ours is theirs:
+        # Two lists of fields tell of two things.
+        start, end = sorted((first.start, second.start))
+        is_one_list = all(map(str.strip, ours.document.bare[start:end]))
+        return "" != _lead(first) == _lead(second) and not is_one_list and first.layout in INSTRUCTION_LAYOUTS
+    if not (_lead(first) and _lead(second)):
+        return False
     stands_alone = (
         ours.on_demand or theirs.on_demand or not (first.topic or first.layout in INSTRUCTION_LAYOUTS)
     )

@@ -135,14 +135,18 @@ def _cut_short(context: Context, file: NativeFile, agent: str, line: int, path: 
     return f"The import of {excerpt(meant, 100)} loads nothing. {remedy}" if is_there else ""
 
 
-def _leads_nowhere(context: Context, file: NativeFile, path: str) -> str:
+def _leads_nowhere(context: Context, native: Native, file: NativeFile, agent: str, path: str) -> str:
     is_meant = path.endswith(".md") and not path.endswith(".local.md") and not is_pattern(path)
     if not (is_meant or context.project.codebase.deleted_in(path)) or not _is_missing(context, path):
         return ""
     message = f"The import of {excerpt(path, 100)} leads nowhere."
     if new := successor(context.project.codebase, path):
         return f"{message} It is now {excerpt(new, 100)}."
-    if context.workspace.exists(path.removeprefix(posixpath.dirname(file.path) + "/")):
+    meant = path.removeprefix(posixpath.dirname(file.path) + "/")
+    # The agent loses nothing if it gets that file anyway.
+    if any(other.path == meant for other in native.sent_at_start_up(agent)):
+        return ""
+    if context.workspace.exists(meant):
         return f"{message} An import starts from the folder of the file that has it."
     return message
 
@@ -165,7 +169,8 @@ def dead_imports(context: Context, native: Native) -> Output:
         for line, path in imports_in(file.document, agent) if agent else ():
             if context.project.source.kind(path) == "file":
                 continue
-            if message := _cut_short(context, file, agent, line, path) or _leads_nowhere(context, file, path):
+            message = _cut_short(context, file, agent, line, path)
+            if message := message or _leads_nowhere(context, native, file, agent, path):
                 yield Finding(DEAD_LINK, message, file.path, line + 1, subject=path)
         if agent == "gemini":
             yield from _unseen_by_gemini(context, file)

@@ -68,6 +68,8 @@ def _may_be_a_sample(mention: Mention, verdict: Verdict, about_the_project: Cont
         return not (_cites_the_code(mention, verdict) and (verdict.is_unambiguous or mention.rows))
     if entry.layout in REFERENCE_LAYOUTS and claim.kind == "path":
         is_its_own = verdict.subject.startswith(posixpath.dirname(entry.file) + "/")
+        if mention.rows and not verdict.commit:
+            return not is_its_own
         return "/" not in claim.name and not (verdict.is_unambiguous or is_its_own or mention.rows)
     is_general = entry.layout == "skills" and entry.file not in about_the_project
     return is_general and claim.kind not in ("link", "command")

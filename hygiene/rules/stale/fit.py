@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from mimetypes import MimeTypes
 
-from hygiene.claims.checkers.commands import words_of_manager
+from hygiene.claims.checkers.commands import GLOBAL, words_of_manager
 from hygiene.claims.claim import Verdict
 from hygiene.claims.mentions import Mention
 from hygiene.claims.words import has_word
@@ -17,13 +17,14 @@ from hygiene.markdown.cues import cue
 from hygiene.markdown.links import letters_of, links_in
 from hygiene.markdown.patterns import regex
 from hygiene.markdown.spans import without_code
+from hygiene.model.entries import Entry
 from hygiene.rules.context import Context
 
 Stale = tuple[Mention, Verdict]
 POINTERS = ("path", "link", "wikilink", "name")
 # After a value and its unit, a remark that is about the value.
 _EXPLAINED = regex(r"<>[`*\"']{0,3}(?: ?\w++)?(?: \(|, (?!`)| = )")
-_ONLY_STATED = regex(r"(?i)(?:[\W\d]|\b(?:is|set|to|by|defaults?)\b)*+")
+_ONLY_STATED = regex(r"(?i)(?>(?:[\W\d]|\b(?:is|set|to|by|defaults?)\b)*)")
 
 
 def _times_in(line: str, words: str) -> int:
@@ -120,17 +121,36 @@ def _fits(context: Context, mention: Mention, verdict: Verdict, found: Sequence[
     return _times_in(rest, claim.written) <= sum(other.written == claim.written for other, _ in later)
 
 
-def _keeps_the_old_manager(mention: Mention, verdict: Verdict, kept: Sequence[Stale]) -> bool:
-    """A note changes its package manager throughout, or it would mix two."""
-    if mention.claim.kind != "command" or verdict.subject != mention.claim.value:
-        return False
+def _is_of_a_manager(verdict: Verdict) -> bool:
+    return verdict.claim.kind == "command" and verdict.subject == verdict.claim.value
+
+
+def _keeps_its_manager(mention: Mention, repaired: Sequence[Stale]) -> bool:
+    """True if its entry would still name the old tool, or that one's lockfile."""
     text = mention.entry.raw
-    for claim in (m.claim for m, v in kept if v.replacement):
+    for claim in (m.claim for m, _ in repaired):
         text = text[: claim.start] + " " * len(claim.written) + text[claim.end :]
-    return any(has_word(text.lower().encode(), word.lower()) for word in words_of_manager(verdict.subject))
+    lines = (line.lower().encode() for line in text.split("\n") if not GLOBAL.search(line))
+    return any(
+        has_word(line, word.lower()) for line in lines for word in words_of_manager(mention.claim.value)
+    )
 
 
-def without_unfit_repairs(context: Context, found: Sequence[Stale]) -> list[Stale]:
-    """`found` is all that is stale in one entry."""
-    kept = [(m, v) for m, v in found if not v.replacement or _fits(context, m, v, found)]
-    return [(m, v) for m, v in kept if not (v.replacement and _keeps_the_old_manager(m, v, kept))]
+def without_unfit_repairs(
+    context: Context, stale: Mapping[Entry, Sequence[Stale]]
+) -> dict[Entry, list[Stale]]:
+    kept = {
+        entry: [(m, v) for m, v in found if not v.replacement or _fits(context, m, v, found)]
+        for entry, found in stale.items()
+    }
+    # A file changes its package manager throughout, or it would mix two.
+    mixed = set[tuple[str, str]]()
+    for entry, found in stale.items():
+        repaired = [(m, v) for m, v in kept[entry] if v.replacement]
+        for mention, verdict in (pair for pair in found if _is_of_a_manager(pair[1])):
+            if (mention, verdict) not in repaired or _keeps_its_manager(mention, repaired):
+                mixed.add((entry.file, verdict.subject))
+    return {
+        entry: [(m, v) for m, v in found if not (_is_of_a_manager(v) and (entry.file, v.subject) in mixed)]
+        for entry, found in kept.items()
+    }

@@ -33,9 +33,11 @@ def _rows_about(mention: Mention, stale: Sequence[Stale]) -> set[int]:
     if mention.rows:
         void = {m.claim.name: m.line for m, verdict in stale if verdict.is_void and m.rows is mention.rows}
         inside = [row for row in mention.rows if f"{row.path}/".startswith(claim.name + "/")]
-        if any(row.path not in void or row.remark.strip() for row in inside) or 2 * len(void) >= len(
-            mention.rows
-        ):
+        # The rows of a folder that is gone leave with it, or stay with it.
+        above = (m.claim.name for m, _ in stale if m.rows is mention.rows)
+        is_part_of_more = any(claim.name.startswith(path + "/") for path in above)
+        says_more = any(row.path not in void or row.remark.strip() for row in inside)
+        if is_part_of_more or says_more or 2 * len(void) >= len(mention.rows):
             return set()
         gone = {void[row.path] for row in inside}
         has_a_remark_below = lines[max(gone) + 1].lstrip(" │").startswith(("#", "//"))
@@ -162,7 +164,7 @@ def repairs(context: Context, stale: Sequence[Stale]) -> Iterator[Proposal]:
         ]:
             del by_entry[entry]
             yield _reindex(entry, dead)
-    by_entry = {entry: without_unfit_repairs(context, found) for entry, found in by_entry.items()}
+    by_entry = without_unfit_repairs(context, by_entry)
     rows = {
         e: {n for m, v in found if v.is_void for n in _rows_about(m, found)} for e, found in by_entry.items()
     }

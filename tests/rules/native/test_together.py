@@ -181,3 +181,9 @@ def test_a_likeness_in_serenas_notes_is_a_question(repo):
     repo.write(".serena/memories/modules.md", "## Modules\n" + "".join(f"- {note}\n" for note in notes))
     result = repo.check()
     assert (result["findings"], result["doubts"]) == ([], 1)
+
+
+@pytest.mark.parametrize(("between", "found"), [("", ["conflict"]), ("\n2. The cart\n", [])])
+def test_two_lists_of_fields_tell_of_two_things(repo, between, found):
+    repo.write("CLAUDE.md", f"# Screens\n\n1. The list\n- port: 8080\n{between}- port: 9090\n")
+    assert codes(repo.check()) == found

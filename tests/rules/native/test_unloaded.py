@@ -108,3 +108,12 @@ def test_a_windsurf_rule_whose_scope_has_emptied_is_a_finding(repo):
     )
     change(repo, {"old/a.py": None})
     assert codes(repo.check()) == ["never-loaded"]
+
+
+@pytest.mark.parametrize(
+    ("page", "found"), [(".claude/rules/style.md", []), ("docs/style.md", ["dead-link"])]
+)
+def test_a_dead_import_of_what_loads_anyway_loses_nothing(repo, page, found):
+    repo.write(".claude/CLAUDE.md", f"@{page}\n")
+    repo.write(page, "- Use tabs.\n")
+    assert [finding["code"] for finding in repo.check()["findings"]] == found
