@@ -61,7 +61,7 @@ class Mention:
     rows: Sequence[TreeRow] = ()
     """The whole tree, for one of its rows."""
     is_in_a_sample: bool = False
-    """It stands in a fence that is shown as an example."""
+    """It stands in a fence or a column that is shown as an example."""
 
     @cached_property
     def _around(self) -> tuple[str, str]:
@@ -207,6 +207,14 @@ def _in_prose(entry: Entry, text: str) -> Iterator[Claim]:
     yield from products_in(plain)
 
 
+def _is_in_a_column_of_examples(text: str, claim: Claim) -> bool:
+    if not text.startswith("|"):
+        return False
+    column = text.count("|", text.rfind("\n", 0, claim.start) + 1, claim.start)
+    titles = text.partition("\n")[0].split("|")[column : column + 1]
+    return any(title.strip(" *").lower().startswith("example") for title in titles)
+
+
 def links_of(entry: Entry) -> Iterator[Mention]:
     """All that a record claims of today: it may name what is gone, but its links should still lead somewhere."""
     if "]" in entry.raw or "mem:" in entry.raw:
@@ -229,7 +237,8 @@ def mentions_in(entry: Entry, lead: str = "") -> Iterator[Mention]:
             mention.is_in_a_sample = is_in_a_sample
             yield mention
     if prose.strip():
-        yield from (Mention(entry, claim) for claim in _in_prose(entry, prose))
+        for claim in _in_prose(entry, prose):
+            yield Mention(entry, claim, is_in_a_sample=_is_in_a_column_of_examples(text, claim))
 
 
 def mentions_of_a_file(cache: Results, document: Document, entries: Sequence[Entry]) -> Iterator[Mention]:

@@ -159,7 +159,10 @@ def is_made_up(secret: Secret, text: str) -> bool:
     is_its_users_name = text.endswith(f"://{value}:", 0, secret.start) and text.startswith(
         "@localhost", secret.end
     )
-    return value.endswith("EXAMPLE") or (is_a_slot and (is_its_users_name or bool(_MADE_UP.search(value))))
+    if is_a_slot:
+        return value.endswith("EXAMPLE") or is_its_users_name or bool(_MADE_UP.search(value))
+    # A provider's key has a long run of random characters, and is never a row of short words.
+    return value.endswith("EXAMPLE") or not re.search(r"[A-Za-z0-9]{9}", value)
 
 
 def _is_random(value: str) -> bool:

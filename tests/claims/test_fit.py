@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.claims.helpers import fix, rot, words
+from tests.claims.helpers import change, fix, rot, words
 
 CODE = "".join(f"def job_{n}(x):\n    return x + {n}\n" for n in range(10))
 TABLE = "| Name | Default | Meaning |\n|---|---|---|\n"
@@ -30,7 +30,7 @@ TO_TS, TO_A_PACKAGE = moved("src/a.js", "src/a.ts"), moved("app/jobs.py", "app/j
 
 
 @pytest.mark.parametrize(
-    ("note", "change"),
+    ("note", "edit"),
     [
         ("`src/a.js` is plain JavaScript.", TO_TS),
         ("`app/jobs.py` (900 lines) has them all.", TO_A_PACKAGE),
@@ -52,13 +52,13 @@ TO_TS, TO_A_PACKAGE = moved("src/a.js", "src/a.ts"), moved("app/jobs.py", "app/j
         ("Import `RateTable`.", edited("type {} struct", "RateTable", "rateTable")),
     ],
 )
-def test_it_is_found_and_left(repo, note, change):
-    rot(repo, note, *change)
+def test_it_is_found_and_left(repo, note, edit):
+    rot(repo, note, *edit)
     assert words(repo) and not fix(repo)["diff"]
 
 
 @pytest.mark.parametrize(
-    ("note", "change", "mended"),
+    ("note", "edit", "mended"),
     [
         ("Sums are in `src/a.js`.", TO_TS, "`src/a.ts`"),
         ("`etc/a.yml` has the settings.", moved("etc/a.yml", "etc/a.yaml"), "`etc/a.yaml`"),
@@ -68,8 +68,8 @@ def test_it_is_found_and_left(repo, note, change):
         ("```sh\nnpm install\nnpm run dev\nnpm i -g vercel\n```\n", TO_PNPM, "pnpm install\npnpm run dev"),
     ],
 )
-def test_it_is_mended(repo, note, change, mended):
-    rot(repo, note, *change)
+def test_it_is_mended(repo, note, edit, mended):
+    rot(repo, note, *edit)
     fix(repo)
     assert mended in repo.read("CLAUDE.md")
 
@@ -78,3 +78,11 @@ def test_a_title_that_is_a_files_name_stays_one(repo):
     page = {".claude/rules/a.md": "- See [guide.md](../../guide.md).\n"}
     rot(repo, "Be brief.", {"guide.md": CODE, **page}, {"guide.md": None, "docs/guide.md": CODE})
     assert "+- See [guide.md](../../docs/guide.md)." in fix(repo)["diff"]
+
+
+@pytest.mark.parametrize(("elsewhere", "is_mended"), [({"api/core/ports.py": "P = 1\n"}, False), ({}, True)])
+def test_a_folder_that_was_split_over_two_commits_is_left(repo, elsewhere, is_mended):
+    before = {"src/core/ports.py": "P = 1\n", "src/core/jobs.py": CODE, "src/main.py": "M = 1\n"}
+    rot(repo, "The ports are in `src/core/`.", before, {"src/core/ports.py": None, **elsewhere})
+    change(repo, {"src/core/jobs.py": None, "lib/core/jobs.py": CODE})
+    assert words(repo) and bool(fix(repo)["diff"]) == is_mended

@@ -141,6 +141,7 @@ def test_it_is_found_and_left_where_the_sentence_may_not_stay_true(repo, note, b
 
 ROUTE = {"routes.py": 'get("/api/posts/:id")\n'}
 STILL_TRUE = [
+    ("| Kind | Example |\n|---|---|\n| Function | `calcSum` |\n", SUM, {"a.ts": None}),
     ("Use `VOLATILE` rarely.", {"dump.xml": "<a>CREATE FUNCTION f VOLATILE</a>\n"}, {"dump.xml": None}),
     ("`npm run e2e`", {"node_modules/a/package.json": SCRIPTS}, {"node_modules/a/package.json": None}),
     ("We sum by hand, NOT with all-purpose `calcSum`.", SUM, {"a.ts": None}),
@@ -345,3 +346,19 @@ def test_a_tree_that_moved_with_its_note_keeps_the_title_of_its_old_folder(repo)
 def test_the_key_of_a_providers_manual_is_a_sample_in_a_fence(repo):
     change(repo, {"CLAUDE.md": "```sh\nexport ID=" + "AKIA" + "IOSFODNN7EXAMPLE\n```\n"})
     assert not repo.check()["findings"]
+
+
+@pytest.mark.parametrize(
+    ("key", "found"), [("real-looking-key-abc123", []), ("Zk3Pq8Lm2Xv7Rt5Wn9Bc", ["secret"])]
+)
+def test_a_key_of_short_words_is_a_sample_in_a_fence(repo, key, found):
+    repo.write("CLAUDE.md", f"```\nsk-proj-{key}\n```\n")
+    assert codes(repo.check()) == found
+
+
+def test_a_call_in_a_tree_is_no_path(repo):
+    tree = "".join(f"├── {name}/\n" for name in "abcde")
+    change(
+        repo, {"CLAUDE.md": f"```\n{tree}├── start()\n└── f/\n```\n", **{f"{n}/x.py": CODE for n in "abcde"}}
+    )
+    assert words(repo) == ["f/"]

@@ -40,6 +40,13 @@ def _comes_and_goes(code: Codebase, folder: str) -> bool:
     return emptied >= _MOST_EMPTYINGS
 
 
+def _has_another_heir(code: Codebase, old: str, new: str) -> bool:
+    """A folder may be split over several commits, and the last of them shows only one part."""
+    name, files = posixpath.basename(old), (path for path in code.gone.all if path.startswith(old + "/"))
+    rests = (path.removeprefix(old) for path in files)
+    return any(new + rest not in code.live.all and code.live.ending(name + rest) for rest in rests)
+
+
 def _is_the_same_folder(code: Codebase, old: str, new: str, moved: Commit) -> bool:
     """It was not poured into one that was there already, and no code still goes by its old name."""
     first = code.commits_of(new)[-1:]
@@ -170,7 +177,11 @@ def _repair(code: Codebase, mention: Mention, old: Sequence[str], new: str, comm
         # One word may tell the kind of folder, as `views/` does, or be one of several prefixes of branches.
         has_strangers = not all(map(code.git.log.by_path().get, re.findall(r"`(\w+)/`", mention.line_text)))
         is_a_word = not mention.rows and "/" not in name and (name != path or has_strangers)
-        if is_a_word or not _is_the_same_folder(code, path, new, commit):
+        if (
+            is_a_word
+            or _has_another_heir(code, path, new)
+            or not _is_the_same_folder(code, path, new, commit)
+        ):
             return ""
     replacement = _rewritten(code, mention, path, new)
     # A tree that has a row for it already would have two.
