@@ -67,11 +67,14 @@ def _shared_start(first: str, second: str) -> int:
     return len(posixpath.commonpath([first.lower(), second.lower()]).split("/"))
 
 
-def is_retired(old: str, new: str) -> bool:
+def is_put_away(old: str, new: str) -> bool:
+    return bool(cue("attic").search(new) and not cue("attic").search(old))
+
+
+def _is_retired(old: str, new: str) -> bool:
     """A file that was put away, or turned into a template or a fixture, no longer does what the note says."""
-    is_put_away = cue("attic").search(new) and not cue("attic").search(old)
     has_a_second_ending = posixpath.splitext(old)[1] and new.startswith(old + ".")
-    return bool(is_put_away or has_a_second_ending) or (is_test(new) and not is_test(old + "/"))
+    return is_put_away(old, new) or bool(has_a_second_ending) or (is_test(new) and not is_test(old + "/"))
 
 
 def successor(code: Codebase, path: str) -> str:
@@ -82,7 +85,7 @@ def successor(code: Codebase, path: str) -> str:
     if has_a_folder and (not new or new.startswith(stem + "/")):
         # `x.rs` became `x/`, if that folder came with the commit that took the file.
         return stem + "/" if commit and any(name.startswith(stem + "/") for name in commit.changes) else ""
-    if not new or is_retired(path, new):
+    if not new or _is_retired(path, new):
         return ""
     # If it has moved on, another file has taken that name since.
     if any(later.letter(new) == "D" and code.is_after(later, commit) for later in code.commits_of(new)):

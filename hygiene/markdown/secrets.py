@@ -161,8 +161,8 @@ def is_made_up(secret: Secret, text: str) -> bool:
     )
     if is_a_slot:
         return value.endswith("EXAMPLE") or is_its_users_name or bool(_MADE_UP.search(value))
-    # A provider's key has a long run of random characters, and is never a row of short words.
-    return value.endswith("EXAMPLE") or not re.search(r"[A-Za-z0-9]{9}", value)
+    # A provider's key has capitals or a long run of random characters, and is never a row of short words.
+    return value.endswith("EXAMPLE") or (value.islower() and not re.search(r"[a-z0-9]{9}", value))
 
 
 def _is_random(value: str) -> bool:

@@ -349,7 +349,7 @@ def test_the_key_of_a_providers_manual_is_a_sample_in_a_fence(repo):
 
 
 @pytest.mark.parametrize(
-    ("key", "found"), [("real-looking-key-abc123", []), ("Zk3Pq8Lm2Xv7Rt5Wn9Bc", ["secret"])]
+    ("key", "found"), [("real-looking-key-abc123", []), ("Zk3Pq8L-2Xv7Rt5_n9Bc", ["secret"])]
 )
 def test_a_key_of_short_words_is_a_sample_in_a_fence(repo, key, found):
     repo.write("CLAUDE.md", f"```\nsk-proj-{key}\n```\n")

@@ -55,9 +55,10 @@ def _in_a_listing(code: Codebase, mention: Mention, rows: Sequence[Mention]) -> 
     # Tools make such folders, and people ignore them in settings that no clone has.
     if re.fullmatch(r"\.[\w-]+/", mention.claim.written) or cue("made").search(mention.line_text):
         return None
-    # A tree may leave out a level, and may have a call or a label for a row.
+    # A row may be a call or a label.
     if mention.claim.written.endswith(")"):
         return None
+    # A tree may leave out a level.
     if code.live.ending(mention.claim.written.strip("/")) or may_be_ignored(code, mention):
         return None
     if any(code.exists(path) or code.in_submodule(path) for path in meanings):

@@ -13,7 +13,7 @@ from hygiene.claims.claim import Verdict
 from hygiene.claims.codebase import Codebase, is_source, is_test, is_vendored
 from hygiene.claims.meanings import may_be_ignored, meanings_of, resolved
 from hygiene.claims.mentions import Mention
-from hygiene.claims.moves import how_it_went, is_retired, successor
+from hygiene.claims.moves import how_it_went, is_put_away, successor
 from hygiene.claims.words import has_word, words_of_code
 from hygiene.git.log import Commit
 from hygiene.globs import each_match, matching
@@ -127,7 +127,7 @@ def _is_entered(code: Codebase, mention: Mention) -> bool:
 
 def _still_fits(code: Codebase, mention: Mention, path: str, new: str, commit: Commit) -> bool:
     """A whole path names one file, whatever namesakes it had. Its end names any file that it fits."""
-    if not (live := [each for each in resolved(code, mention) if not is_retired(path, each)]):
+    if not (live := [each for each in resolved(code, mention) if not is_put_away(path, each)]):
         return False
     if _is_entered(code, mention) and code.is_after(commit, origin_of(code, mention)):
         return False
@@ -135,9 +135,8 @@ def _still_fits(code: Codebase, mention: Mention, path: str, new: str, commit: C
         return True
     # A tree may leave out a level, but this one did not when it was drawn.
     if mention.rows:
-        return bool(code.live.ending(mention.claim.name)) or not code.is_after(
-            commit, origin_of(code, mention)
-        )
+        was_in_place = code.is_after(commit, origin_of(code, mention))
+        return not was_in_place or bool(code.live.ending(mention.claim.name))
     # The note may say from which folder it writes.
     around = " ".join([*mention.entry.topic[-1:], mention.entry.raw]).lower().encode()
     folders = (
