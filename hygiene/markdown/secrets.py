@@ -159,10 +159,12 @@ def is_made_up(secret: Secret, text: str) -> bool:
     is_its_users_name = text.endswith(f"://{value}:", 0, secret.start) and text.startswith(
         "@localhost", secret.end
     )
+    if value.endswith("EXAMPLE"):
+        return True
     if is_a_slot:
-        return value.endswith("EXAMPLE") or is_its_users_name or bool(_MADE_UP.search(value))
+        return is_its_users_name or bool(_MADE_UP.search(value))
     # A provider's key has capitals or a long run of random characters, and is never a row of short words.
-    return value.endswith("EXAMPLE") or (value.islower() and not re.search(r"[a-z0-9]{9}", value))
+    return value.islower() and not re.search(r"[a-z0-9]{9}", value)
 
 
 def _is_random(value: str) -> bool:

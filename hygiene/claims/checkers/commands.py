@@ -49,13 +49,18 @@ _INSTALLS = {"uv": "uv sync", "yarn": "yarn install"}
 _FOR_THE_PROJECT = word_set("install i ci add remove test start sync lock shell update")
 
 
+def is_of_a_manager(verdict: Verdict) -> bool:
+    """True if the command's tool is stale, and not its script."""
+    return verdict.claim.kind == "command" and verdict.state == "wrong"
+
+
 def words_of_manager(tool: str) -> list[str]:
     """Its name, and those of its lockfiles."""
     return [tool, *(name for family in _LOCKS for name in family.get(tool, ()))]
 
 
 def replaced_manager(code: Codebase, tool: str) -> tuple[str, str, Commit] | None:
-    """The tool that took its place, that one's lockfile, and the commit that took the old lockfile."""
+    """The tool that took its place, the words for a finding, and the commit that took the old lockfile."""
     family = next((family for family in _LOCKS if tool in family), {})
     if not family or any(not is_test(path) for name in family[tool] for path in code.live.ending(name)):
         return None
@@ -69,7 +74,8 @@ def replaced_manager(code: Codebase, tool: str) -> tuple[str, str, Commit] | Non
             # Of two lockfiles one is a leftover. The manifest's own scripts call the tool in use.
             in_use = [(other, path) for other, path in beside if has_word(manifest, other)] or beside
             if len({other for other, _ in in_use}) == 1:
-                return *in_use[0], commit
+                new, lockfile = in_use[0]
+                return new, f"has given way to {new}, whose lockfile is {lockfile}", commit
     return None
 
 
@@ -83,7 +89,7 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
     is_in_a_comment = claim.form == "shell" and "#" in mention.line_text.partition(claim.written)[0]
     if not found or is_in_a_comment or (claim.name in ("install", "i") and rest):
         return None
-    new, lockfile, commit = found
+    new, detail, commit = found
     if claim.name in ("install", "sync") and not claim.symbol:
         replacement = "" if rest else _INSTALLS.get(new, f"{new} install")
     else:
@@ -93,7 +99,6 @@ def _old_manager(code: Codebase, mention: Mention, is_script: bool) -> Verdict |
     # Each tool has its own way to name a workspace.
     replacement = replacement if claim.written.count(" ") == 1 + bool(claim.symbol) else ""
     replacement = "" if has_word(mention.line_text.encode(), new) else replacement
-    detail = f"has given way to {new}, whose lockfile is {lockfile}"
     return Verdict(
         claim,
         "wrong",

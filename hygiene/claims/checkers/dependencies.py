@@ -62,8 +62,8 @@ def check(code: Codebase, mentions: Sequence[Mention]) -> Iterator[tuple[Mention
     for mention in mentions:
         claim, name = mention.claim, mention.claim.name.lower()
         if name != "npm" and (found := replaced_manager(code, name)):
-            detail = f"has given way to {found[0]}, whose lockfile is {found[1]}"
-            yield mention, Verdict(claim, "wrong", detail, subject=name, commit=found[2])
+            _, detail, commit = found
+            yield mention, Verdict(claim, "wrong", detail, subject=name, commit=commit)
         elif name in once_declared and not code.is_partly_hidden():
             paths = dict.fromkeys(once_declared[name])
             if any(_declares(name, path, code.text(path)) for path in paths):

@@ -144,7 +144,7 @@ def _leads_nowhere(context: Context, native: Native, file: NativeFile, agent: st
         return f"{message} It is now {excerpt(new, 100)}."
     meant = path.removeprefix(posixpath.dirname(file.path) + "/")
     # The agent loses nothing if it gets that file anyway.
-    if any(other.path == meant for other in native.sent_at_start_up(agent)):
+    if any(other.path == meant for other in native.start_up.get(agent, ())):
         return ""
     if context.workspace.exists(meant):
         return f"{message} An import starts from the folder of the file that has it."

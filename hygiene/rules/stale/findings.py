@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from hygiene.claims.checkers import verdicts_on
+from hygiene.claims.checkers.commands import is_of_a_manager
 from hygiene.claims.claim import Verdict
 from hygiene.claims.mentions import Mention, mentions_of_a_file
 from hygiene.claims.status import old_statuses
@@ -165,8 +166,7 @@ def _message(group: Sequence[Stale]) -> str:
         said = f"{listing(subjects, 4)} {fate if first.commit else 'are in the drawn tree, but not in the repository'}"
     else:
         names = {"version": first.claim.name, "setting": first.claim.name, "count": first.subject}
-        is_a_tool = first.claim.kind == "command" and first.state == "wrong"
-        named = first.subject if is_a_tool else names.get(first.claim.kind, first.claim.written)
+        named = first.subject if is_of_a_manager(first) else names.get(first.claim.kind, first.claim.written)
         said = f"`{excerpt(named, 100)}` {first.detail}"
     commit = f": {'commit ' * bool(first.commit.sha)}{first.commit.named}" if first.commit else ""
     return f"{said}{commit}."

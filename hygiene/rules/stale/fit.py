@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from mimetypes import MimeTypes
 
-from hygiene.claims.checkers.commands import GLOBAL, words_of_manager
+from hygiene.claims.checkers.commands import GLOBAL, is_of_a_manager, words_of_manager
 from hygiene.claims.claim import Verdict
 from hygiene.claims.mentions import Mention
 from hygiene.claims.words import has_word
@@ -24,7 +24,7 @@ Stale = tuple[Mention, Verdict]
 POINTERS = ("path", "link", "wikilink", "name")
 # After a value and its unit, a remark that is about the value.
 _EXPLAINED = regex(r"<>[`*\"']{0,3}(?: ?\w++)?(?: \(|, (?!`)| = )")
-_ONLY_STATED = regex(r"(?i)(?>(?:[\W\d]|\b(?:is|set|to|by|defaults?)\b)*)")
+_BARE_SETTING = regex(r"(?i)(?>(?:[\W\d]|\b(?:is|set|to|by|defaults?)\b)*)")
 
 
 def _times_in(line: str, words: str) -> int:
@@ -64,6 +64,8 @@ def _names_of_kind(ending: str) -> set[str]:
 
 def _tells_the_old_kind(mention: Mention, verdict: Verdict) -> bool:
     old, new = (posixpath.splitext(path)[1] for path in (mention.claim.written, verdict.replacement))
+    if old == new and not verdict.replacement.endswith("/"):
+        return False
     words = without_code(mention.line_text.replace(mention.claim.written, " "))
     if old and verdict.replacement.endswith("/"):
         return bool(cue("of-one-file").search(words))
@@ -78,10 +80,10 @@ def _follows_from_the_value(mention: Mention) -> bool:
     marked = f"{line[:at]}<>{line[at + len(claim.written) :]}" if is_a_row else mention.marked
     # Another setting in the same sentence has its own value.
     own = next((part for part in re.split(r"[,;] (?=`)", marked) if "<>" in part), marked)
-    tokens = tokenize(BULLET.sub("", own).replace(claim.name, " ").replace("<>", " "))[1]
     if not claim.written.lstrip("-")[:1].isdigit():
         # Any other words may tell what this choice does.
-        return not _ONLY_STATED.fullmatch(own.replace(claim.name, " "))
+        return not _BARE_SETTING.fullmatch(own.replace(claim.name, " "))
+    tokens = tokenize(BULLET.sub("", own).replace(claim.name, " ").replace("<>", " "))[1]
     is_one = any(first.text in ("a", "an") and unit.has("unit") for first, unit in pairwise(tokens))
     return is_one or bool(_EXPLAINED.search(own)) or any(token.kind is Kind.NUMBER for token in tokens)
 
@@ -121,10 +123,6 @@ def _fits(context: Context, mention: Mention, verdict: Verdict, found: Sequence[
     return _times_in(rest, claim.written) <= sum(other.written == claim.written for other, _ in later)
 
 
-def _is_of_a_manager(verdict: Verdict) -> bool:
-    return verdict.claim.kind == "command" and verdict.subject == verdict.claim.value
-
-
 def _keeps_its_manager(mention: Mention, repaired: Sequence[Stale]) -> bool:
     """True if its entry would still name the old tool, or that one's lockfile."""
     text = mention.entry.raw
@@ -147,10 +145,10 @@ def without_unfit_repairs(
     mixed = set[tuple[str, str]]()
     for entry, found in stale.items():
         repaired = [(m, v) for m, v in kept[entry] if v.replacement]
-        for mention, verdict in (pair for pair in found if _is_of_a_manager(pair[1])):
+        for mention, verdict in (pair for pair in found if is_of_a_manager(pair[1])):
             if (mention, verdict) not in repaired or _keeps_its_manager(mention, repaired):
                 mixed.add((entry.file, verdict.subject))
     return {
-        entry: [(m, v) for m, v in found if not (_is_of_a_manager(v) and (entry.file, v.subject) in mixed)]
+        entry: [(m, v) for m, v in found if not (is_of_a_manager(v) and (entry.file, v.subject) in mixed)]
         for entry, found in kept.items()
     }
